@@ -1,0 +1,1 @@
+"""Find out which breast-cancer CAD pipeline is best on your data."""

@@ -1,0 +1,21 @@
+"""The error that users are meant to read."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class UsageError(ValueError):
+    """What was asked for cannot be done. Commands print the message without a traceback."""
+
+
+def suggestion(typed: str, options: Iterable[str]) -> str:
+    """The sentence that follows "there is no such thing"."""
+    options = sorted(options)
+    if close := get_close_matches(typed, options, n=1):
+        return f"Did you mean '{close[0]}'?"
+    return f"Choose from: {', '.join(options)}." if options else ""
+
+
+def reason(error: BaseException) -> str:
+    """One line that says what went wrong."""
+    return " ".join(f"{type(error).__name__}: {error}".split())

@@ -1,0 +1,1 @@
+"""Files to cohorts: one reader per source, and the phantoms."""

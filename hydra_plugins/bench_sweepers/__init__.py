@@ -1,0 +1,1 @@
+"""Hydra sweepers that hand a grid or a search to bench."""

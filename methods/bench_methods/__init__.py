@@ -1,0 +1,1 @@
+"""Arrays to arrays: filters, segmenters, extractors, selectors and classifiers."""

@@ -1,0 +1,1 @@
+"""Extractors: an image and a mask in, named features out."""

@@ -1,0 +1,1 @@
+"""Filters: an image in, an image of the same shape out."""

@@ -1,0 +1,1 @@
+"""Segmenters: an image in, the mask of the region to measure out."""
