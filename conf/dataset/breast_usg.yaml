@@ -1,0 +1,3 @@
+# BrEaST: 252 outlined lesions in ultrasound.
+_target_: bench_datasets.breast_usg.breast_usg
+root: ${data}/breast_usg

@@ -1,0 +1,3 @@
+# BUSI: benign against malignant lesions in ultrasound.
+_target_: bench_datasets.busi.busi
+root: ${data}/busi

@@ -1,0 +1,5 @@
+# Your own table of ready features.
+_target_: bench_datasets.table.table
+path: ???
+label: label
+group: patient
