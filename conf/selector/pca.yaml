@@ -1,0 +1,9 @@
+# Principal components, in order of variance.
+_target_: bench_methods.selectors.PCA
+k: auto  # or how many to keep
+max_k: 50  # the largest size that k=auto tries
+sizing: brier  # what k=auto minimises: brier or error
+shrinkage: auto  # of the discriminant that sizes: auto, or 0 (plain) to 1
+standardise: false  # the scaler has already set the columns' sizes
+search_space:
+  k: range(2, 31)
