@@ -1,0 +1,2 @@
+# The whole image.
+_target_: bench_methods.segmenters.whole.whole

@@ -1,0 +1,1 @@
+"""Seeded synthetic cohorts, so that every study runs without a download."""
