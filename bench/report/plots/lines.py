@@ -1,0 +1,81 @@
+"""Curves over a shared axis, with a legend beneath."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from bench.evaluation.result import Result
+from bench.report import curves
+from bench.report.plots.canvas import COLOURS, GREY, HALF, LINE, canvas, wrapped
+from bench_methods.arrays import Floats
+
+_DASHES = ("-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1, 1, 1)), (0, (2, 2)), (0, (7, 1.5)))
+_REFERENCE: dict[str, Any] = {"color": GREY, "linewidth": 0.8}
+_UNIT = (-0.01, 1.01)
+
+
+@dataclass(frozen=True, eq=False)
+class _Line:
+    label: str
+    x: Floats
+    y: Floats
+    look: Mapping[str, Any]
+
+
+def roc(results: Mapping[str, Result]) -> Figure:
+    lines = [
+        _Line(f"{name}: AUC {result.auc:.3f}", *curves.roc(result), _look(rank))
+        for rank, (name, result) in enumerate(results.items())
+    ]
+    lines.append(_Line("chance", np.arange(2.0), np.arange(2.0), _REFERENCE))
+    return _plot(lines, xlabel="1 − specificity", ylabel="Sensitivity", xlim=_UNIT, ylim=_UNIT)
+
+
+def error(results: Mapping[str, Result]) -> Figure:
+    """The curves from which `k=auto` took its sizes, with a dot at the lowest point of each."""
+    lines = [
+        _Line(name, np.arange(1.0, len(y) + 1), y, _look(rank, marker="o", markevery=[y.argmin()]))
+        for rank, (name, result) in enumerate(results.items())
+        if len(y := result.selection.curve)
+    ]
+    return _plot(lines, counted=True, xlabel="Number of features", ylabel="Error")
+
+
+def convergence(results: Mapping[str, Result]) -> Figure:
+    lines = [
+        _Line(name, np.arange(1.0, len(y) + 1), y, _look(rank))
+        for rank, (name, result) in enumerate(results.items())
+        if len(y := result.selection.history)
+    ]
+    return _plot(lines, counted=True, xlabel="Generation", ylabel="Best fitness")
+
+
+def history(numbers: Floats, aucs: Floats) -> Figure:
+    lines = [
+        _Line("a trial", numbers, aucs, _look(0, marker="o") | {"linestyle": ""}),
+        _Line("best so far", numbers, np.fmax.accumulate(aucs), _look(1, drawstyle="steps-post")),
+    ]
+    return _plot(lines, counted=True, xlabel="Trial", ylabel="AUC in the search")
+
+
+def _look(rank: int, **more: Any) -> dict[str, Any]:
+    """Dashes differ with the colours, for a page printed in grey."""
+    index = rank % len(COLOURS)
+    return {"color": COLOURS[index], "linestyle": _DASHES[index], "markersize": 3.5} | more
+
+
+def _plot(lines: Sequence[_Line], *, counted: bool = False, **settings: Any) -> Figure:
+    labels = [wrapped(line.label, 44) for line in lines]
+    legend_height = LINE * sum(label.count("\n") + 1 for label in labels)
+    figure, axes = canvas(HALF, 2.1 if counted else 2.7, bottom=0.55 + legend_height)
+    handles = [axes.plot(line.x, line.y, **line.look)[0] for line in lines]
+    axes.set(**settings)
+    axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=counted))
+    axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    axes.grid()
+    figure.legend(handles, labels, loc="lower left", labelspacing=0.3, handlelength=2.4)
+    return figure
