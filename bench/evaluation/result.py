@@ -8,7 +8,13 @@ import numpy as np
 
 from bench.evaluation.cases import Cases, Texts
 from bench.evaluation.protocols import Protocol
+from bench.evaluation.splits import resample
+from bench.statistics import calls
+from bench.statistics.auc import aucs_by_part, influences
+from bench.statistics.interval import auc_interval
 from bench_methods.arrays import Floats, Integers, Mask
+
+_RESAMPLES = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,3 +75,100 @@ class Result:
     def n_selected(self) -> float:
         """The median over the splits."""
         return float(np.median(self.selection.sizes))
+
+    @cached_property
+    def aucs(self) -> Floats:
+        """One a split, or one in all if pooled. NaN where the fit failed or a class is lacking."""
+        n_parts = 1 if self.protocol.pooled else len(self.failures)
+        return aucs_by_part(self.predictions.score, self._y, self._part, n_parts)
+
+    @cached_property
+    def auc(self) -> float:
+        """The mean over the test parts that have one."""
+        return float(np.nanmean(self.aucs)) if self.n_replicates else np.nan
+
+    @property
+    def auc_low(self) -> float:
+        """With `auc_high`, a 95 % interval for the whole cohort's model on new patients."""
+        return self._interval[0]
+
+    @property
+    def auc_high(self) -> float:
+        return self._interval[1]
+
+    @cached_property
+    def replicates(self) -> Floats:
+        """The AUCs that the median, Qn, Shapiro-Wilk, Kruskal-Wallis and box plots describe.
+
+        A protocol with a single AUC has none of its own, so there the tested patients are drawn
+        again with replacement, keeping their scores. All pipelines meet the same draws.
+        """
+        aucs = self.aucs
+        if len(aucs) == 1:
+            drawn = _redrawn(self.cases.take(self.predictions.case), self.protocol.seed)
+            rows = np.concatenate(drawn)
+            part = np.repeat(np.arange(len(drawn)), [len(sample) for sample in drawn])
+            aucs = aucs_by_part(self.predictions.score[rows], self._y[rows], part, len(drawn))
+        return aucs[np.isfinite(aucs)]
+
+    @cached_property
+    def n_replicates(self) -> int:
+        """How many test parts have an AUC."""
+        return int(np.isfinite(self.aucs).sum())
+
+    @property
+    def n_failed(self) -> int:
+        """How many splits gave no predictions."""
+        return int(np.count_nonzero(self.failures))
+
+    @property
+    def n_one_class(self) -> int:
+        """How many test parts have predictions but no AUC, for want of a class."""
+        return len(np.unique(self._part)) - self.n_replicates
+
+    @cached_property
+    def n_tested(self) -> tuple[int, int]:
+        """How many negative and positive cases count towards the AUC."""
+        counted = self.predictions.case[np.isfinite(self.aucs)[self._part]]
+        y = self.cases.y[np.flatnonzero(np.bincount(counted))]
+        return int(len(y) - y.sum()), int(y.sum())
+
+    @cached_property
+    def influences(self) -> Floats:
+        """How much each group sways the AUC, where each case is tested once."""
+        groups = self.cases.groups
+        tested = groups[self.predictions.case]
+        return influences(self.predictions.score, self._y, self._part, tested, groups.max() + 1)
+
+    @cached_property
+    def rates(self) -> Mapping[str, float]:
+        """`accuracy`, `sensitivity`, `specificity`, `ppv` and `npv`, over all test parts."""
+        return calls.rates(self.predictions.decision, self._y)
+
+    @cached_property
+    def error_632plus(self) -> float:
+        """NaN unless the protocol is a bootstrap."""
+        if not self.apparent_decision.size:
+            return np.nan
+        tested = self.predictions
+        return calls.bootstrap_error(
+            tested.decision, tested.case, self.apparent_decision, self.cases.y
+        )
+
+    @cached_property
+    def _interval(self) -> tuple[float, float]:
+        return auc_interval(self)
+
+    @property
+    def _y(self) -> Integers:
+        return self.cases.y[self.predictions.case]
+
+    @property
+    def _part(self) -> Integers:
+        split = self.predictions.split
+        return np.zeros_like(split) if self.protocol.pooled else split
+
+
+def _redrawn(tested: Cases, seed: int) -> list[Integers]:
+    rng = np.random.default_rng([seed, 3])
+    return [resample(tested, rng).train for _ in range(_RESAMPLES)]
