@@ -42,3 +42,8 @@ def soft(depth: Field, blur: float) -> Field:
 
 def eight_bit(image: Field) -> NDArray[np.float32]:
     return np.rint(np.clip(image, 0, 1) * 255).astype(np.float32) / np.float32(255)
+
+
+def bounds(mask: NDArray[np.bool_]) -> tuple[int, int, int, int]:
+    rows, columns = ndimage.find_objects(mask.view(np.uint8))[0]
+    return rows.start, columns.start, rows.stop, columns.stop

@@ -3,11 +3,18 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy import ndimage
 
 from bench_datasets.cohort import Case, Cohort, Scan
-from bench_datasets.phantoms.canvas import Field, Shape, clouds, coordinates, eight_bit, grain, soft
+from bench_datasets.phantoms.canvas import (
+    Field,
+    Shape,
+    bounds,
+    clouds,
+    coordinates,
+    eight_bit,
+    grain,
+    soft,
+)
 from bench_datasets.phantoms.recruitment import Drawing, Patient, recruit
 
 
@@ -57,6 +64,16 @@ def phantom(*, patients: int = 160, seed: int = 0) -> Cohort:
     return Cohort(tuple(cases), synthetic=True)
 
 
+def phantom_mass(*, patients: int = 130, seed: int = 0) -> Cohort:
+    """Small scans with a mass or without, one a patient. Only those with a mass have a mask."""
+    cases = []
+    for patient in recruit(patients, seed, positive_share=0.6):
+        metadata = {"scanner": _visit(patient)[0].name}
+        views = (Drawing(_draw_mass, patient),)
+        cases.append(Case(patient.name, patient.name, patient.label, metadata, views))
+    return Cohort(tuple(cases), ("normal", "mass"), synthetic=True)
+
+
 def _visit(patient: Patient) -> tuple[Scanner, int]:
     """The scanner and the number of views, neither of which depends on the label."""
     random = patient.random(0)
@@ -80,6 +97,17 @@ def _draw_lesion(patient: Patient, view: int) -> Scan:
     return _scan(patient.random(1, view), (128, 160), _visit(patient)[0], lesion)
 
 
+def _draw_mass(patient: Patient, view: int) -> Scan:
+    size, echo, shadow = patient.traits(0, 0, 0)
+    mass = Lesion(
+        radius=13 * float(np.exp(0.25 * size)),
+        echo=0.2 * float(np.exp(0.4 * echo)),
+        shadow=0.3 * shadow,
+    )
+    random, scanner = patient.random(1, view), _visit(patient)[0]
+    return _scan(random, (64, 80), scanner, mass if patient.label else None)
+
+
 def _scan(
     random: np.random.Generator, shape: Shape, scanner: Scanner, lesion: Lesion | None
 ) -> Scan:
@@ -94,7 +122,7 @@ def _scan(
         crossed = np.cumsum(inside, axis=0) / (2 * lesion.radius)
         echo = (echo + inside * (interior - echo)) * np.exp(-lesion.shadow * crossed * (1 - inside))
         mask = depth > 0
-        box = _bounds(mask)
+        box = bounds(mask)
     speckle = np.hypot(*(grain(random, shape, scanner.speckle) for _ in range(2)))
     image = eight_bit(scanner.gain * (echo * speckle) ** scanner.gamma)
     return Scan(image, mask, box, pixel_size=0.25)
@@ -112,8 +140,3 @@ def _depth_inside(random: np.random.Generator, shape: Shape, lesion: Lesion) -> 
     reach = (lesion.radius * np.exp(lesion.lobulation * ripples.sum(axis=0))).astype(np.float32)
     sector = np.rint((np.arctan2(down, across) / np.pi + 1) * 128).astype(np.intp)
     return reach[sector] - np.hypot(across, down)
-
-
-def _bounds(mask: NDArray[np.bool_]) -> tuple[int, int, int, int]:
-    rows, columns = ndimage.find_objects(mask.view(np.uint8))[0]
-    return rows.start, columns.start, rows.stop, columns.stop
