@@ -49,6 +49,11 @@ class Sample:
         return self.with_columns(rescale(self.X, *moments(self.X, self.counts)))
 
     @property
+    def rows(self) -> Integers:
+        """Each row's number, as often as it was counted."""
+        return np.repeat(np.arange(len(self.y)), self.counts.astype(np.intp))
+
+    @property
     def weights(self) -> Floats:
         """Each row's share of the sample when the two classes weigh one half each."""
         totals = np.bincount(self.y, self.counts, minlength=2)

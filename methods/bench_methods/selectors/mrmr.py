@@ -52,7 +52,7 @@ class MRMR(ColumnRanking):
         check_number("width", self.width, 0, 3)
 
     def _order(self, sample: Sample, size: int) -> Integers:
-        rows = np.repeat(np.arange(len(sample.y)), sample.counts.astype(np.intp))
+        rows = sample.rows
         X = sample.X.view()
         X.flags.writeable = False  # one signature for the kernels, whatever the caller's array is
         mean, deviation = moments(X, sample.counts)
