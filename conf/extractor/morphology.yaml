@@ -1,0 +1,3 @@
+# The lesion's shape and echo: 22 features.
+morphology:
+  _target_: bench_methods.extractors.morphology.morphology
