@@ -1,14 +1,55 @@
 """An audit in words."""
 
+from collections.abc import Iterator, Sequence
+
 from bench.audit.auditing import Audit
-from bench_datasets.cohort import Cohort
+from bench.audit.groups import gathered
+from bench_datasets.cohort import Case, Cohort
+
+_SHOWN = 5
+"""Of each kind of finding. Those that are fatal are all shown."""
 
 
 def describe(cohort: Cohort, audit: Audit) -> list[str]:
     """The lines that `check` prints."""
-    patients = {case.patient for case in cohort.cases}
-    groups = set(audit.groups.values())
-    return [
-        f"{len(cohort.cases)} cases of {len(patients)} patients, in {len(groups)} groups.",
-        *(f"{finding.kind}: {finding.detail}" for finding in audit.findings),
-    ]
+    return [*overview(cohort, audit), *_findings(audit)]
+
+
+def overview(cohort: Cohort, audit: Audit) -> Iterator[str]:
+    """Who is in the cohort, and what a split keeps together."""
+    yield f"{_census(cohort.cases)}."
+    for label, name in (*enumerate(cohort.classes), (None, "no label")):
+        members = [case for case in cohort.cases if case.label == label]
+        if members or (label is not None and any(c.label is not None for c in cohort.cases)):
+            yield f"  {name}: {_census(members)}"
+    if any(case.views for case in cohort.cases):
+        yield f"{len(audit.outlined):,} with an outline, {len(audit.boxed):,} with a box."
+    if audit.duplicates:
+        disagree = f", {len(audit.conflicts):,} with labels that disagree" * bool(audit.conflicts)
+        yield f"{_count(len(audit.duplicates), 'pair')} of duplicates{disagree}."
+    else:
+        yield "No duplicates."
+    groups = _count(len(set(audit.groups.values())), "group")
+    yield f"Every split keeps a patient's cases and their duplicates on one side: {groups}."
+
+
+def _findings(audit: Audit) -> Iterator[str]:
+    kinds = gathered((finding, (finding.fatal, finding.kind)) for finding in audit.findings)
+    for findings in sorted(kinds, key=lambda findings: findings[0].fatal):
+        fatal, kind = findings[0].fatal, findings[0].kind
+        yield f"{kind} ({len(findings):,}){', to be mended before any evaluation' * fatal}:"
+        shown = findings if fatal else findings[:_SHOWN]
+        for finding in shown:
+            named = finding.case in finding.detail
+            yield f"  {finding.detail}" if named else f"  {finding.case}: {finding.detail}"
+        if len(shown) < len(findings):
+            yield f"  and {len(findings) - len(shown):,} more"
+
+
+def _census(cases: Sequence[Case]) -> str:
+    patients = {case.patient for case in cases}
+    return f"{_count(len(cases), 'case')} of {_count(len(patients), 'patient')}"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
