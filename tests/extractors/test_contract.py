@@ -117,6 +117,7 @@ def test_bit_depth_at_most_rescales_a_feature(extractor, scan, gain):
         pytest.skip("its ratios are not powers of the gain")
     bright = extractor(scan[0] / 255, scan[1])
     dim = extractor((scan[0] * (gain / 255)).astype(np.float32), scan[1])
+    bright.pop("intensity_smoothness", None)  # v / (1 + v) only nearly follows the variance v
     for name, value in bright.items():
         rescaled = [value * gain**power for power in (0, 1, 2, 4)]
         assert np.isclose(dim[name], rescaled, rtol=1e-3, atol=1e-9).any(), name

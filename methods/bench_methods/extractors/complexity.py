@@ -20,15 +20,17 @@ def complexity_curve(quantised: Levels, levels: int) -> Floats:
     return 2 * split / max(pairs.sum(), 1)
 
 
-def complexity_statistics(curve: Floats) -> Features:
-    """The five summaries in Table 3.1 of Muñoz Meza (2014)."""
-    thresholds = np.arange(1, len(curve) + 1)
+def complexity_features(quantised: Levels, levels: int, region: str) -> Features:
+    """The curve's five summaries in Table 3.1 of Muñoz Meza (2014)."""
+    curve = complexity_curve(quantised, levels)
+    thresholds = np.arange(1, levels)
     weights = curve / (curve.sum() or 1)
     centre = (thresholds * weights).sum()
-    return {
-        "mean": float(curve.mean()),
-        "maximum": float(curve.max()),
-        "centre": float(centre),
-        "spread": float(np.sqrt(((thresholds - centre) ** 2 * weights).sum())),
-        "entropy": float(entropy(curve)),
+    summaries = {
+        "mean": curve.mean(),
+        "maximum": curve.max(),
+        "centre": centre,
+        "spread": np.sqrt(((thresholds - centre) ** 2 * weights).sum()),
+        "entropy": entropy(curve),
     }
+    return {f"complexity_{name}_{region}_g{levels}": float(v) for name, v in summaries.items()}

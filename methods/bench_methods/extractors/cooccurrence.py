@@ -161,9 +161,14 @@ def _project(
         by_cell[2, k] = np.log2(total) - logs / total if largest < total else 0.0
 
 
-def direction_means(matrices: Counts) -> Features:
-    """Each statistic's mean over one distance's directions, leaving out those without pairs."""
+def averaged_cooccurrence(
+    quantised: Levels, levels: int, region: str, statistics: Sequence[str] = (), distance: int = 1
+) -> Features:
+    """Features named after a region: the statistics (or all), over the directions with pairs."""
+    (matrices,) = cooccurrence_matrices(quantised, levels, [distance])
     occupied = matrices.any(axis=(1, 2))
-    statistics = cooccurrence_statistics(matrices[occupied] if occupied.any() else matrices)
-    means = np.mean(list(statistics.values()), axis=1)
-    return dict(zip(statistics, means.tolist(), strict=True))
+    values = cooccurrence_statistics(matrices[occupied] if occupied.any() else matrices)
+    return {
+        f"glcm_{name}_{region}_g{levels}_d{distance}": float(values[name].mean())
+        for name in statistics or values
+    }

@@ -7,7 +7,7 @@ import numpy as np
 
 from bench_methods.arrays import Features, Image, Mask
 from bench_methods.extractors.autocorrelation import autocorrelations, shift_correlations
-from bench_methods.extractors.complexity import complexity_curve, complexity_statistics
+from bench_methods.extractors.complexity import complexity_features
 from bench_methods.extractors.cooccurrence import (
     DIRECTIONS,
     cooccurrence_matrices,
@@ -56,12 +56,11 @@ def texture(
     image, mask = crop(image, mask, margin=3)  # for the gradient's window
     box = image[bounding_box(mask)]
     quantised = quantise(box, levels)
-    complexity = complexity_statistics(complexity_curve(quantised, levels))
     return {
         **_cooccurrence(quantised, levels, tuple(distances)),
         **_autocorrelation(box),
         **_quadrants(box),
-        **{f"complexity_{name}_box_g{levels}": value for name, value in complexity.items()},
+        **complexity_features(quantised, levels, "box"),
         "radial_gradient": radial_gradient(image, trace_outline(mask)),
     }
 

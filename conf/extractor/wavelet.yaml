@@ -1,0 +1,7 @@
+# Statistics of a patch's wavelet details, for microcalcifications: 788 features.
+wavelet:
+  _target_: bench_methods.extractors.wavelet.wavelet
+  statistics: all  # or new (KSI, CI, AVI, PEV), or classical (skewness, kurtosis, energy)
+  enhancement: db32  # the wavelet whose approximation is dropped; any discrete one of PyWavelets
+  analysis: db4  # the wavelet of the packets and the energies
+  log: true  # tame the statistics' heavy tails; false gives the paper's raw values
