@@ -2,13 +2,18 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from math import ceil
 from typing import ClassVar
 
 import numpy as np
 
 from bench.errors import UsageError
 from bench.evaluation.cases import Cases
-from bench.evaluation.splits import Split, deal, resample, set_aside, testing
+from bench.evaluation.splits import Split, deal, leave_out_each, resample, set_aside, testing
+
+# Patients in each class.
+_FEWEST = 3
+_FEWEST_TO_RESAMPLE = 5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,14 +41,11 @@ class Protocol(ABC):
         return n_splits
 
     def _require_groups(self, cases: Cases, needed: int) -> None:
-        if (fewest := cases.fewest_groups) >= needed:
-            return
-        remedy = "No protocol works with fewer than 3."
-        if fewest >= 3:
-            remedy = f"Try protocol=kfold protocol.folds={min(fewest, 5)}, or protocol=loo."
-        raise UsageError(
-            f"{self} needs {needed} patients in each class, but the rarer has {fewest}. {remedy}"
-        )
+        if (fewest := cases.fewest_groups) < needed:
+            raise UsageError(
+                f"{self} needs {needed} patients in each class, but the rarer has {fewest}. "
+                f"{_remedy(cases)}"
+            )
 
 
 @dataclass(frozen=True)
@@ -58,9 +60,8 @@ class Bootstrap(Protocol):
         _require_count("protocol.repeats", self.repeats, 2)
 
     def splits(self, cases: Cases) -> list[Split]:
-        self._require_groups(cases, 5)
-        rng = np.random.default_rng(self.seed)
-        return [resample(cases, rng) for _ in range(self.repeats)]
+        self._require_groups(cases, _FEWEST_TO_RESAMPLE)
+        return resample(cases, self.repeats, np.random.default_rng(self.seed))
 
     def calibrated(self, n_splits: int) -> int:
         return min(n_splits, 10)  # Enough to test 99 % of the patients.
@@ -75,8 +76,7 @@ class Thesis(Bootstrap):
 
     def sizing_splits(self, cases: Cases) -> list[Split]:
         """The samples that choose the size, drawn apart from those that give the AUCs."""
-        rng = np.random.default_rng([self.seed, 1])
-        return [resample(cases, rng) for _ in range(self.repeats)]
+        return resample(cases, self.repeats, np.random.default_rng([self.seed, 1]))
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ class KFold(Protocol):
         _require_count("protocol.repeats", self.repeats, 1)
 
     def splits(self, cases: Cases) -> list[Split]:
-        self._require_groups(cases, max(3, self.folds))
+        self._require_groups(cases, max(_FEWEST, self.folds))
         rng = np.random.default_rng(self.seed)
         return [split for _ in range(self.repeats) for split in deal(cases, self.folds, rng)]
 
@@ -102,13 +102,13 @@ class KFold(Protocol):
 
 @dataclass(frozen=True)
 class LeaveOneOut(Protocol):
-    """Test on each patient in turn."""
+    """Test on each patient in turn, keeping the classes of the training part in proportion."""
 
     pooled = True
 
     def splits(self, cases: Cases) -> list[Split]:
-        self._require_groups(cases, 3)
-        return [testing(cases.groups == group) for group in range(len(cases.strata))]
+        self._require_groups(cases, _FEWEST)
+        return leave_out_each(cases, np.random.default_rng(self.seed))
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,8 @@ class Holdout(Protocol):
             )
 
     def splits(self, cases: Cases) -> list[Split]:
-        self._require_groups(cases, int(np.ceil(3 / min(self.ratio, 1 - self.ratio))))
+        smaller = min(self.ratio, 1 - self.ratio)
+        self._require_groups(cases, ceil(round(_FEWEST / smaller, 6)))
         return [set_aside(cases, 1 - self.ratio, np.random.default_rng(self.seed))]
 
 
@@ -142,9 +143,10 @@ class External(Protocol):
             )
         split = testing(cases.subgroups["cohort"] == "test")
         for part, rows in (("training", split.train), ("test", split.test)):
-            if (fewest := cases.take(rows).fewest_groups) < 3:
+            if (fewest := cases.take(rows).fewest_groups) < _FEWEST:
                 raise UsageError(
-                    f"The {part} cohort needs 3 patients in each class, but the rarer has {fewest}."
+                    f"The {part} cohort needs {_FEWEST} patients in each class, but the rarer has "
+                    f"{fewest}."
                 )
         return [split]
 
@@ -156,7 +158,7 @@ class LeaveOneSiteOut(Protocol):
     column: str = "site"
 
     def splits(self, cases: Cases) -> list[Split]:
-        self._require_groups(cases, 3)
+        self._require_groups(cases, _FEWEST)
         sites = cases.subgroups.get(self.column, np.full(len(cases), ""))
         if (unknown := sites == "").any():
             raise UsageError(
@@ -167,7 +169,21 @@ class LeaveOneSiteOut(Protocol):
             raise UsageError(f"protocol.column={self.column}: all cases are of '{names[0]}'.")
         # A patient who was seen at two sites must not train the model that tests her.
         tests = [np.flatnonzero(sites == name) for name in names]
-        return [Split(np.flatnonzero(~np.isin(cases.groups, cases.groups[t])), t) for t in tests]
+        splits = [Split(np.flatnonzero(~np.isin(cases.groups, cases.groups[t])), t) for t in tests]
+        if not any(len(set(cases.y[s.train])) == len(set(cases.y[s.test])) == 2 for s in splits):
+            raise UsageError(
+                f"protocol.column={self.column}: no site has both classes while the others do too, "
+                f"so no AUC can be taken. {_remedy(cases)}"
+            )
+        return splits
+
+
+def _remedy(cases: Cases) -> str:
+    if cases.fewest_groups >= _FEWEST_TO_RESAMPLE:
+        return "Try protocol=bootstrap."
+    if cases.fewest_groups >= _FEWEST:
+        return f"Try protocol=kfold protocol.folds={cases.fewest_groups}, or protocol=loo."
+    return f"No protocol works with fewer than {_FEWEST}."
 
 
 def _require_count(key: str, value: object, least: int) -> None:

@@ -105,7 +105,9 @@ class Result:
         """
         aucs = self.aucs
         if len(aucs) == 1:
-            drawn = _redrawn(self.cases.take(self.predictions.case), self.protocol.seed)
+            tested = self.cases.take(self.predictions.case)
+            rng = np.random.default_rng([self.protocol.seed, 3])
+            drawn = [split.train for split in resample(tested, _RESAMPLES, rng)]
             rows = np.concatenate(drawn)
             part = np.repeat(np.arange(len(drawn)), [len(sample) for sample in drawn])
             aucs = aucs_by_part(self.predictions.score[rows], self._y[rows], part, len(drawn))
@@ -167,8 +169,3 @@ class Result:
     def _part(self) -> Integers:
         split = self.predictions.split
         return np.zeros_like(split) if self.protocol.pooled else split
-
-
-def _redrawn(tested: Cases, seed: int) -> list[Integers]:
-    rng = np.random.default_rng([seed, 3])
-    return [resample(tested, rng).train for _ in range(_RESAMPLES)]

@@ -30,14 +30,17 @@ def influences(score: Floats, y: Integers, part: Integers, groups: Integers, siz
     for several views of a patient (Obuchowski, 1997).
     """
     counts = _class_counts(y, part, part.max() + 1)
-    scored = counts.all(axis=1)
-    own, other = counts[part, y], np.maximum(counts[part, 1 - y], 1)
-    placement = _wins(score, y, part, counts) / other
-    cell = 2 * part + y
-    share = (placement - np.bincount(cell, placement)[cell] / own) / own
+    if not (scored := counts.all(axis=1)).any():
+        return np.zeros(size)
+    score, y, part, groups = (column[scored[part]] for column in (score, y, part, groups))
+    placement = _wins(score, y, part, counts) / counts[part, 1 - y]
+    cell, weight = 2 * part + y, 1 / counts[part, y]
+    aucs = np.bincount(cell, placement * weight)
     members = np.bincount(np.unique(cell * size + groups) // size)[cell]
+    # A site's only positive patient has no fellows to differ from, but for those of other sites.
+    centre = np.where(members > 1, aucs[cell], aucs.sum() / (2 * scored.sum()))
     bessel = np.sqrt(members / np.maximum(members - 1, 1))
-    return np.bincount(groups, share * bessel, size) / max(scored.sum(), 1)
+    return np.bincount(groups, (placement - centre) * weight * bessel, size) / scored.sum()
 
 
 def _class_counts(y: Integers, part: Integers, n_parts: int) -> Integers:

@@ -5,7 +5,7 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from bench_methods.arrays import Integers, Mask
+from bench_methods.arrays import Mask
 
 
 def shared_letters(apart: Mask) -> list[str]:
@@ -17,7 +17,7 @@ def shared_letters(apart: Mask) -> list[str]:
     ['a', 'ab', 'b']
     """
     cliques = np.array(list(_cliques(~apart | np.eye(len(apart), dtype=bool))))
-    held = [np.flatnonzero(column) for column in cliques.T]
+    held = [np.flatnonzero(column).tolist() for column in cliques.T]
     if len(cliques) <= len(ascii_lowercase):
         return ["".join(map(_name, letters)) for letters in held]
     return [_runs(letters) for letters in held]
@@ -36,7 +36,7 @@ def _cliques(alike: Mask) -> Iterator[Mask]:
             yield members
 
 
-def _runs(letters: Integers) -> str:
+def _runs(letters: list[int]) -> str:
     runs = np.split(letters, np.flatnonzero(np.diff(letters) > 1) + 1)
     return ",".join("-".join(map(_name, sorted({run[0], run[-1]}))) for run in runs)
 
