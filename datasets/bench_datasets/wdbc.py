@@ -1,12 +1,17 @@
-"""The Wisconsin Diagnostic Breast Cancer table."""
+"""The Wisconsin Diagnostic Breast Cancer table, from scikit-learn's copy."""
 
+from typing import Any
+
+from bench_datasets.choices import Choices, Entry, choose
 from bench_datasets.cohort import Case, Cohort
 
 
-def wdbc() -> Cohort:
+def wdbc(**options: Any) -> Cohort:
     from sklearn.datasets import load_breast_cancer
 
     source = load_breast_cancer(as_frame=True)
-    ids = [f"wdbc{row + 1:03}" for row in range(len(source.target))]
-    cases = (Case(id, id, int(target == 0)) for id, target in zip(ids, source.target, strict=True))
-    return Cohort(tuple(cases), columns=source.data.set_axis(ids))
+    entries = (
+        Entry(Case(f"wdbc{row:03}", f"wdbc{row:03}", None), str(source.target_names[target]))
+        for row, target in enumerate(source.target, 1)
+    )
+    return choose(entries, Choices(**options), columns=source.data)

@@ -1,0 +1,1 @@
+"""Image and outline files to arrays."""

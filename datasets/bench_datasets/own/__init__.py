@@ -1,0 +1,1 @@
+"""What the readers of users' own images share."""

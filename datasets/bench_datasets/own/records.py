@@ -1,0 +1,230 @@
+"""From the user's own images, however they were listed, to a cohort."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+from typing import Self
+
+from bench_datasets.choices import Choices, Entry, choose
+from bench_datasets.cohort import Case, Cohort, DataError, Finding
+from bench_datasets.files import without_suffix
+from bench_datasets.imaging.dicom import dicom_header, is_dicom
+from bench_datasets.imaging.images import RASTER_SUFFIXES, TIFF_SUFFIXES, Header, tiff_header
+from bench_datasets.imaging.outlines import Outline
+from bench_datasets.messages import note, reading
+from bench_datasets.own.geometry import box_cells, box_of, frame_of, pixel_size_of
+from bench_datasets.own.privacy import Aliases, Secrets, identifies, screened, secret_key
+from bench_datasets.spreadsheets.cells import is_blank, tidy
+from bench_datasets.views import FileView, in_one_unit
+
+
+@dataclass(frozen=True)
+class ImageFile:
+    name: str
+    """Its path within the cohort."""
+    path: Path
+    header: Header = field(default_factory=Header)
+    problem: tuple[str, str] | None = None
+
+    @classmethod
+    def at(cls, path: Path, name: str, more_tags: Iterable[str] = ()) -> Self:
+        suffix = path.suffix.lower()
+        # Until it is known not to be, a file is treated as discreetly as a DICOM file.
+        unknown = Header(dicom=None if suffix in RASTER_SUFFIXES else {})
+        if not os.path.isfile(path):  # noqa: PTH113  (never raises)
+            return cls(name, path, unknown, ("missing", "the image does not exist"))
+        try:
+            with reading(path, "the image"):
+                if is_dicom(path):
+                    return cls(name, path, dicom_header(path, more_tags))
+                return cls(name, path, tiff_header(path) if suffix in TIFF_SUFFIXES else Header())
+        except DataError as error:
+            return cls(name, path, unknown, ("unreadable", str(error)))
+
+    @property
+    def tags(self) -> Mapping[str, str]:
+        return self.header.dicom or {}
+
+    @property
+    def patient(self) -> str:
+        """According to its DICOM tags. Some anonymisers leave only a study."""
+        tags = ("PatientID", "PatientName", "StudyInstanceUID")
+        return next(filter(None, (self.tags.get(tag, "").strip("^") for tag in tags)), "")
+
+
+@dataclass(frozen=True)
+class Record:
+    """All that the user's files say about one case, before anything personal is removed."""
+
+    images: tuple[ImageFile, ...]
+    outlines: tuple[Outline, ...] = ()
+    label: str = ""
+    patient: str | None = None
+    """None if nothing is meant to name the patient."""
+    id: str = ""
+    cells: Mapping[str, str] = field(default_factory=dict)
+    row: str = ""
+    problems: tuple[tuple[str, str], ...] = ()
+
+
+def aliases_for(images: Iterable[ImageFile]) -> Aliases:
+    """Paths may hold names, so one DICOM file is enough to hide all of a cohort's."""
+    return Aliases(secret_key() if any(i.header.dicom is not None for i in images) else None)
+
+
+def patient_in(name: str, pattern: str) -> str:
+    """The pattern's first group or whole match, in the file's name or else in its path."""
+    try:
+        found = re.search(str(pattern), PurePosixPath(name).name) or re.search(str(pattern), name)
+    except re.error as error:
+        raise DataError(f"dataset.patient_pattern is no regular expression: {error}.") from None
+    return (found[1 if found.re.groups else 0] or "").strip() if found else ""
+
+
+def image_cohort(
+    records: Sequence[Record],
+    source: Path,
+    aliases: Aliases,
+    findings: Iterable[Finding],
+    choices: Choices,
+    pixel_size: object,
+) -> Cohort:
+    millimetres = isinstance(pixel_size, int | float) and pixel_size > 0
+    if not millimetres and pixel_size not in ("auto", None):
+        raise DataError("dataset.pixel_size is auto, null, or a number of millimetres above 0.")
+    uses = Counter(record.images[0].name for record in records)
+    short = _short_names(uses)
+    # Some anonymisers give every file the same id, which then says nothing.
+    tagged = len({record.images[0].patient for record in records} - {""}) > 1
+    findings = list(findings)
+    public = _without_secrets(records, choices, findings) if aliases.key else records
+
+    entries = []
+    for record, shown in zip(records, public, strict=True):
+        image = record.images[0]
+        patient = record.patient or image.patient or short[image.name]
+        name = " ".join([short[image.name], *(_marks(record) if uses[image.name] > 1 else ())])
+        views, problems = _views(record, aliases, pixel_size)
+        case = Case(
+            id=shown.id or aliases("case", name, of=patient, original=image.name),
+            patient=aliases("patient", patient),
+            label=None,
+            metadata={**_scanner(image), **shown.cells},
+            views=views,
+            group=aliases("patient", image.patient)
+            if tagged and record.patient and image.patient
+            else None,
+        )
+        files = " and ".join(view.name for view in views)
+        place = f"{files} ({record.row})" if record.row else files
+        entries.append(Entry(case, shown.label, place, problems))
+
+    findings += [*_caveats(records, aliases), *aliases.save(source)]
+    return in_one_unit(choose(entries, choices, findings))
+
+
+def _short_names(names: Iterable[str]) -> dict[str, str]:
+    """For each path, the least that tells all apart: the file's stem, or its folders too."""
+    paths = {name: tidy(without_suffix(name)) for name in names}
+    stems = {name: path.rpartition("/")[2] for name, path in paths.items()}
+    return stems if len(set(stems.values())) == len(set(paths.values())) else paths
+
+
+def _marks(record: Record) -> list[str]:
+    """What tells apart the cases that share an image."""
+    outlines = [without_suffix(outline.name) for outline in record.outlines]
+    return [*outlines, *filter(None, [record.cells.get("frame")]), *box_cells(record.cells)[0]]
+
+
+def _scanner(image: ImageFile) -> dict[str, str]:
+    parts = list(filter(None, map(image.tags.get, ("Manufacturer", "ManufacturerModelName"))))
+    return {"scanner": " ".join(parts)} if parts else {}
+
+
+def _without_secrets(
+    records: Sequence[Record], choices: Choices, findings: list[Finding]
+) -> list[Record]:
+    secrets = [Secrets.of(record.images[0].tags) for record in records]
+    personal_labels = identifies([record.label for record in records], secrets)
+    if personal_labels and choices.labelled:
+        raise DataError(
+            "The labels would be the patients' names, ids or dates. Sort the images into a folder "
+            "for each class, or take the labels from a spreadsheet's column with dataset.label."
+        )
+    # The id of a file that cannot be read cannot be checked.
+    personal_ids = any(
+        record.images[0].problem or own.shown_in(record.id)
+        for record, own in zip(records, secrets, strict=True)
+    )
+    rows, dropped = screened([record.cells for record in records], secrets)
+    findings += note("privacy", "Columns left out because they may identify patients", dropped, 30)
+    return [
+        replace(
+            record,
+            label="" if personal_labels or own.surely_in(record.label) else record.label,
+            id="" if personal_ids else record.id,
+            cells=row,
+        )
+        for record, row, own in zip(records, rows, secrets, strict=True)
+    ]
+
+
+def _views(
+    record: Record, aliases: Aliases, pixel_size: object
+) -> tuple[tuple[FileView, ...], tuple[tuple[str, str], ...]]:
+    """The views, of which the first has the outlines, and what makes the case unusable."""
+    problems = [*record.problems, *(image.problem for image in record.images if image.problem)]
+    if record.patient is not None and is_blank(record.patient):
+        problems.append(("no_patient", "its patient is blank or fits no dataset.patient_pattern"))
+    outlines = tuple(replace(o, name=aliases("file", o.name)) for o in record.outlines)
+    for outline in outlines:
+        if not os.path.isfile(outline.path):  # noqa: PTH113  (never raises)
+            problems.append(("missing", f"the outline {outline.name} does not exist"))
+
+    views: list[FileView] = []
+    for image in record.images:
+        header = image.header
+        view = FileView(aliases("file", image.name), image.path, dicom=header.dicom is not None)
+        try:
+            size = pixel_size_of(record.cells, header, pixel_size)
+            view = replace(view, window=header.window, pixel_size=size)
+            if not views and not image.problem:
+                box = box_of(record.cells)
+                frame = frame_of(record.cells, header, marked=bool(box or outlines))
+                view = replace(view, outlines=outlines, box=box, frame=frame)
+        except DataError as error:
+            problems.append(("unclear", str(error)))
+        views.append(view)
+    return tuple(views), tuple(problems)
+
+
+def _caveats(records: Sequence[Record], aliases: Aliases) -> list[Finding]:
+    loops, uncropped, stretched, alone = [], [], [], []
+    for record in records:
+        image, header = record.images[0], record.images[0].header
+        name = aliases("file", image.name)
+        if header.frames > 1 and "frame" not in record.cells:
+            loops.append(name)
+        if image.tags.get("Modality") == "US" and not header.window:
+            uncropped.append(name)
+        if header.spacing and max(header.spacing) > 1.02 * min(header.spacing):
+            stretched.append(name)
+        if record.patient is None and not image.patient and not image.problem:
+            alone.append(name)
+    return [
+        *note("frames", "Files whose first frame is used; a frame column picks another", loops),
+        *note("uncropped", "Ultrasound files with no region, so burnt-in text stays", uncropped),
+        *note(
+            "pixel_size", "Images whose pixels are not square, so shapes are stretched", stretched
+        ),
+        *note(
+            "patients",
+            "Images that each count as a patient; if some share one, set dataset.patient_pattern "
+            "or dataset.group",
+            alone,
+            most=3,
+        ),
+    ]

@@ -1,0 +1,1 @@
+"""CSV files and workbooks to text, numbers and the roles of their columns."""
