@@ -148,6 +148,9 @@ class External(Protocol):
                     f"The {part} cohort needs {_FEWEST} patients in each class, but the rarer has "
                     f"{fewest}."
                 )
+        both = np.intersect1d(cases.group_names[split.train], cases.group_names[split.test])
+        if both.size:
+            raise UsageError(f"Patient '{both[0]}' is in both cohorts. Remove her from one.")
         return [split]
 
 
@@ -187,5 +190,5 @@ def _remedy(cases: Cases) -> str:
 
 
 def _require_count(key: str, value: object, least: int) -> None:
-    if not isinstance(value, int | np.integer) or value < least:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
         raise UsageError(f"{key} must be a whole number of at least {least}, not {value!r}.")

@@ -30,9 +30,10 @@ def influences(score: Floats, y: Integers, part: Integers, groups: Integers, siz
     for several views of a patient (Obuchowski, 1997).
     """
     counts = _class_counts(y, part, part.max() + 1)
-    if not (scored := counts.all(axis=1)).any():
+    if not (scored := counts.min(axis=1) > 0).any():
         return np.zeros(size)
-    score, y, part, groups = (column[scored[part]] for column in (score, y, part, groups))
+    kept = scored[part]
+    score, y, part, groups = score[kept], y[kept], part[kept], groups[kept]
     placement = _wins(score, y, part, counts) / counts[part, 1 - y]
     cell, weight = 2 * part + y, 1 / counts[part, y]
     aucs = np.bincount(cell, placement * weight)

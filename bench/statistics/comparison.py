@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from math import comb
 from typing import Any
 
 import numpy as np
@@ -55,14 +56,13 @@ class Comparison:
     def table(self) -> pd.DataFrame:
         """A row a pipeline, the best first."""
         table = pd.DataFrame(map(_summary, self.results, self.results.values(), self._replicates))
-        gap = self.differences.estimate[:, self._reference]
-        margin = self._gap_margins
+        gap, margin = self._gaps
         return table.assign(
-            letters=shared_letters(self._dunn * _n_pairs(len(table)) < ALPHA),
-            could_be_best=self._judged(self.differences.could_be_best(), "boolean"),
+            letters=shared_letters(self._dunn * comb(len(table), 2) < ALPHA),
+            could_be_best=self._judged(self.differences.could_be_best(), table["auc"], "boolean"),
             gap=gap,
-            gap_low=self._judged(np.maximum(gap - margin, -1)),
-            gap_high=self._judged(np.minimum(gap + margin, 1)),
+            gap_low=self._judged(np.maximum(gap - margin, -1), gap),
+            gap_high=self._judged(np.minimum(gap + margin, 1), gap),
         )
 
     @cached_property
@@ -70,17 +70,17 @@ class Comparison:
         """A row a pair. `a` is the higher ranked, unless `b` is the baseline."""
         a, b = self._pairs
         names, tests = np.array(list(self.results), dtype=object), max(len(a), 1)
-        difference, margin = self.differences.estimate[a, b], self.differences.margins(tests)[a, b]
+        gap, margin = self.differences.estimate[a, b], self.differences.margins(tests)[a, b]
         return pd.DataFrame(
             {
                 "a": names[a],
                 "b": names[b],
-                "auc_difference": difference,
-                "difference_low": self._judged(np.maximum(difference - margin, -1)),
-                "difference_high": self._judged(np.minimum(difference + margin, 1)),
+                "auc_difference": gap,
+                "difference_low": self._judged(np.maximum(gap - margin, -1), gap),
+                "difference_high": self._judged(np.minimum(gap + margin, 1), gap),
                 "p_bonferroni": np.minimum(self._dunn[a, b] * tests, 1),
-                "p_paired": self._judged(self.differences.p_values(tests)[a, b]),
-                "different": self._judged(self.differences.shown(tests)[a, b], "boolean"),
+                "p_paired": self._judged(self.differences.p_values(tests)[a, b], gap),
+                "different": self._judged(self.differences.shown(tests)[a, b], gap, "boolean"),
             }
         )
 
@@ -96,10 +96,13 @@ class Comparison:
     def detectable_difference(self) -> float:
         """The smallest gap in AUC to the baseline, or else the leader, that would count as shown.
 
-        It is the median over the rivals, leaving out any whose predictions rank the cases alike.
+        Each rival has its own. This is the median over those not shown to differ, or else over all.
         """
-        margins = self._gap_margins[self._gap_margins > 0]
-        return float(np.median(margins)) if margins.size and not self.optimistic else np.nan
+        gap, margin = self._gaps
+        if self.optimistic or not (distinct := margin > 0).any():
+            return np.nan
+        undecided = distinct & (np.abs(gap) <= margin)
+        return float(np.median(margin[undecided if undecided.any() else distinct]))
 
     @cached_property
     def verdict(self) -> str:
@@ -124,17 +127,19 @@ class Comparison:
         """The paired tests behind the tables, in the order of `results`."""
         return Differences.of(list(self.results.values()))
 
-    def _judged(self, values: Any, dtype: str = "float64") -> pd.Series:
-        """Optimistic results get no verdict."""
-        return pd.Series([None] * len(values) if self.optimistic else values, dtype=dtype)
+    def _judged(self, values: Any, estimates: Floats, dtype: str = "float64") -> pd.Series:
+        """There is no verdict on optimistic results, nor where an AUC is missing."""
+        return pd.Series(values, dtype=dtype).mask(np.isnan(estimates) | self.optimistic)
 
     @property
     def _reference(self) -> int:
         return 0 if self.baseline is None else list(self.results).index(self.baseline)
 
     @cached_property
-    def _gap_margins(self) -> Floats:
-        return self.differences.margins(max(len(self.results) - 1, 1))[:, self._reference]
+    def _gaps(self) -> tuple[Floats, Floats]:
+        """Each AUC minus the baseline's, or else the leader's, and its margin."""
+        margins = self.differences.margins(self.differences.rivals)
+        return self.differences.estimate[:, self._reference], margins[:, self._reference]
 
     @property
     def _pairs(self) -> tuple[Integers, ...]:
@@ -154,10 +159,6 @@ class Comparison:
     @cached_property
     def _dunn(self) -> Floats:
         return descriptive.dunn(self._replicates)
-
-
-def _n_pairs(count: int) -> int:
-    return count * (count - 1) // 2
 
 
 def _summary(name: str, result: Result, replicates: Floats) -> dict[str, Any]:

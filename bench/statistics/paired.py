@@ -35,6 +35,11 @@ class Differences:
         np.fill_diagonal(error, 0)
         return cls(estimate, error, np.minimum.outer(freedom, freedom))
 
+    @property
+    def rivals(self) -> int:
+        """The tests that it takes to compare one pipeline with all others."""
+        return max(len(self.estimate) - 1, 1)
+
     def p_values(self, tests: int) -> Floats:
         t = np.abs(self.estimate) / np.maximum(self.error, 1e-12)
         return np.minimum(2 * tests * stdtr(self.freedom, -t), 1)
@@ -53,5 +58,5 @@ class Differences:
         The true best is lost only if one of its own comparisons errs, so the risk is shared among
         those alone. No table of pairs has fewer tests, so none shows a member to be worse.
         """
-        rivals = max(len(self.estimate) - 1, 1)
-        return ~np.any(self.shown(rivals) & (self.estimate < 0), axis=1)
+        beaten = np.any(self.shown(self.rivals) & (self.estimate < 0), axis=1)
+        return ~beaten & np.isfinite(self.estimate.diagonal())

@@ -17,7 +17,7 @@ _MOST_NAMES = 4
 def verdict(comparison: "Comparison") -> str:
     leader = comparison.results[comparison.leader]
     if not leader.n_replicates:
-        return "No AUC could be taken: every test part lacked a class. Use more repeats."
+        return "No AUC could be taken: every test part lacked a class, or its fit failed."
     verb = "leads with" if len(comparison.results) > 1 else "has"
     opening = f"{comparison.leader} {verb} an AUC of {leader.auc:.3f}"
     if comparison.optimistic:
@@ -26,7 +26,8 @@ def verdict(comparison: "Comparison") -> str:
             "tested ones too. It gets no verdict; use protocol=bootstrap for one."
         )
     opening += f" (95 % interval {leader.auc_low:.3f} to {leader.auc_high:.3f})."
-    return " ".join([opening, *_contenders(comparison), *_against_baseline(comparison)])
+    ranking = _ranking(comparison) if len(comparison.results) > 1 else ()
+    return " ".join([opening, *ranking, *_caveats(comparison)])
 
 
 def method(comparison: "Comparison") -> str:
@@ -57,38 +58,34 @@ def method(comparison: "Comparison") -> str:
     )
 
 
-def _contenders(comparison: "Comparison") -> Iterator[str]:
-    names = np.array(list(comparison.results))[1:]
-    contenders = names[comparison.differences.could_be_best()[1:]].tolist()
-    if not names.size:
-        return
-    if not contenders:
-        yield (
-            f"It is shown to be better than {_all_of(names.tolist())}."
-            if _beats_all(comparison)
-            else "Each of the others is shown to be worse than some rival."
-        )
-    else:
-        verb = "is" if len(contenders) == 1 else "are"
-        yield f"{_listed(contenders)} {verb} not shown to differ from it, and could be the best."
-    if 0 < (behind := len(names) - len(contenders)) < len(names):
-        yield f"The other {'one is' if behind == 1 else f'{behind} are'} ruled out."
-    if not behind:
-        yield _too_small(comparison)
-    if isinstance(comparison.results[comparison.leader].protocol, External):
-        yield "This holds for these fitted models; other training cases would give others."
+def _ranking(comparison: "Comparison") -> Iterator[str]:
+    differences, names = comparison.differences, np.array(list(comparison.results))
+    shown = differences.shown(differences.rivals)
+    contenders = names[differences.could_be_best()][1:].tolist()
+    behind = names[~differences.could_be_best() & np.isfinite(differences.estimate[0])].tolist()
+    if contenders:
+        yield f"{_are(contenders)} not shown to differ from it, and could still be the best."
+    if shown[0, 1:].all():
+        yield f"It is shown to be better than {_listed(behind)}."
+    elif behind:
+        yield f"{_are(behind)} ruled out."
+    undecided = bool(contenders)
+    if (baseline := comparison.baseline) is not None:
+        row = names.tolist().index(baseline)
+        better, worse = (names[shown[row] & (s * differences.estimate[row] > 0)] for s in (-1, 1))
+        undecided |= not shown[row].any()
+        yield _against_baseline(baseline, better.tolist(), worse.tolist())
+    if undecided:
+        yield _too_small(comparison.detectable_difference)
 
 
-def _beats_all(comparison: "Comparison") -> bool:
-    return bool(comparison.differences.shown(len(comparison.results) - 1)[0, 1:].all())
+def _against_baseline(baseline: str, better: Sequence[str], worse: Sequence[str]) -> str:
+    if not better and not worse:
+        return f"None is shown to differ from the baseline, {baseline}."
+    return f"The baseline, {baseline}, is beaten by {_listed(better)}, and beats {_listed(worse)}."
 
 
-def _all_of(names: Sequence[str]) -> str:
-    return names[0] if len(names) == 1 else f"each of the other {len(names)}"
-
-
-def _too_small(comparison: "Comparison") -> str:
-    smallest = comparison.detectable_difference
+def _too_small(smallest: float) -> str:
     if np.isnan(smallest):
         return "Their AUCs were the same wherever they were tested."
     if smallest >= 1:
@@ -99,23 +96,23 @@ def _too_small(comparison: "Comparison") -> str:
     )
 
 
-def _against_baseline(comparison: "Comparison") -> Iterator[str]:
-    if comparison.baseline is None or len(comparison.results) == 1:
-        return
-    names = np.array(list(comparison.results))
-    column = names.tolist().index(comparison.baseline)
-    shown = comparison.differences.shown(len(names) - 1)[:, column]
-    gap = comparison.differences.estimate[:, column]
-    better, worse = names[shown & (gap > 0)].tolist(), names[shown & (gap < 0)].tolist()
-    if not shown.any():
-        yield f"None is shown to differ from the baseline, {comparison.baseline}."
-        return
-    wins = f"is beaten by {_listed(better)}" if better else "is beaten by none"
-    losses = f"beats {_listed(worse)}" if worse else "beats none"
-    yield f"The baseline, {comparison.baseline}, {wins}, and {losses}."
+def _caveats(comparison: "Comparison") -> Iterator[str]:
+    results = comparison.results
+    if failed := [name for name, result in results.items() if result.n_failed]:
+        yield f"Some splits failed, and are left out, for {_listed(failed)}."
+    if one_class := results[comparison.leader].n_one_class:
+        yield f"Test parts that lacked a class, and are left out: {one_class}."
+    if isinstance(results[comparison.leader].protocol, External):
+        yield "This holds for the models as fitted here; other training cases would give others."
+
+
+def _are(names: Sequence[str]) -> str:
+    return f"{_listed(names)} {'is' if len(names) == 1 else 'are'}"
 
 
 def _listed(names: Sequence[str]) -> str:
+    if not names:
+        return "none"
     if len(names) > _MOST_NAMES:
         names = [*names[: _MOST_NAMES - 1], f"{len(names) - _MOST_NAMES + 1} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
