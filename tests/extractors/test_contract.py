@@ -119,7 +119,8 @@ def test_bit_depth_at_most_rescales_a_feature(extractor, scan, gain):
     dim = extractor((scan[0] * (gain / 255)).astype(np.float32), scan[1])
     bright.pop("intensity_smoothness", None)  # v / (1 + v) only nearly follows the variance v
     for name, value in bright.items():
-        rescaled = [value * gain**power for power in (0, 1, 2, 4)]
+        factors = gain ** np.array([0, 1, 2])
+        rescaled = value + np.log(factors) if name.endswith("_log") else value * factors
         assert np.isclose(dim[name], rescaled, rtol=1e-3, atol=1e-9).any(), name
 
 

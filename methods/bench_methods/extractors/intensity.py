@@ -9,7 +9,7 @@ from bench_methods.extractors.grey_levels import entropy, quantise
 def intensity_features(pixels: Image) -> Features:
     """IBSI's 18 intensity statistics, and the standard deviation."""
     values, counts = np.unique(pixels, return_counts=True)
-    statistics = _distribution(values.astype(np.float64), counts)
+    statistics = _distribution(values.astype(float), counts)
     mean_square = statistics["variance"] + statistics["mean"] ** 2
     statistics |= {
         "energy": mean_square * pixels.size,
@@ -24,7 +24,7 @@ def histogram_features(pixels: Image, levels: int) -> Features:
     counts = np.bincount(quantise(pixels, levels).ravel(), minlength=levels + 1)[1:]
     present = np.flatnonzero(counts)
     shares, slopes = counts / pixels.size, np.gradient(counts)
-    statistics = _distribution(present + 1.0, counts[present])
+    statistics = _distribution((present + 1).astype(float), counts[present])
     modes = np.flatnonzero(counts == counts.max()) + 1
     statistics |= {
         "mode": modes[np.abs(modes - statistics["mean"]).argmin()],
