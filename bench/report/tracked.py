@@ -2,8 +2,11 @@
 
 from functools import partial
 
-from bench.report.plots import lines, ranks
-from bench.report.plots.canvas import Drawing, png
+from bench.report.blocks import Chart
+from bench.report.chapter import caveat, chapters
+from bench.report.plots import lines
+from bench.report.plots.canvas import png
+from bench.report.sections import overview, ranking
 from bench.study import Run, Study
 
 
@@ -16,25 +19,12 @@ def run_plots(run: Run) -> dict[str, bytes]:
         plots["error_curve.png"] = lines.error
     if result.selection.history.size:
         plots["convergence.png"] = lines.convergence
-    caveat = "optimistic" if result.protocol.optimistic else ""
-    return {name: png(partial(plot, {run.name: result}), caveat) for name, plot in plots.items()}
+    warning = caveat([run])
+    return {name: png(partial(plot, {run.name: result}), warning) for name, plot in plots.items()}
 
 
 def study_plots(study: Study) -> dict[str, bytes]:
     """PNG files by name: each comparison's box plot, and a search's history and importances."""
-    plots: dict[str, Drawing] = {}
-    for number, comparison in enumerate(study.comparisons, 1):
-        table = comparison.table
-        aucs = {name: comparison.results[name].aucs for name in table["pipeline"]}
-        name = f"distributions_{number}.png" if number > 1 else "distributions.png"
-        plots[name] = partial(ranks.boxes, aucs, list(table["letters"]), "AUC")
-    if search := study.search:
-        trials = search.trials
-        plots["search_history.png"] = partial(
-            lines.history, trials["number"].to_numpy(), trials["auc"].to_numpy()
-        )
-        if search.importances:
-            plots["search_importances.png"] = partial(
-                ranks.shares, search.importances, "Importance"
-            )
-    return {name: png(draw, "") for name, draw in plots.items()}
+    charts = [chapter.marked(ranking.distributions(chapter)) for chapter in chapters(study)]
+    charts += [block for block in overview.search(study) if isinstance(block, Chart)]
+    return {f"{chart.name}.png": png(chart.draw, chart.caveat) for chart in charts}

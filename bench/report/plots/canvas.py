@@ -67,13 +67,21 @@ def canvas(
 
 
 def rows(
-    labels: Sequence[str], measure: str, *, width: float = FULL, right: float = 0.15
+    labels: Sequence[str],
+    measure: str,
+    *,
+    width: float = FULL,
+    right: float = 0.15,
+    below: float = 0,
 ) -> tuple[Figure, Axes]:
-    """A canvas on which y = 0, 1, 2... runs down the labels."""
+    """A canvas on which y = 0, 1, 2... runs down the labels. `below` is room for taller ticks."""
     labels = [wrapped(label, int(6.5 * width)) for label in labels]
     pitch = 0.05 + LINE * max(label.count("\n") + 1 for label in labels)
     height = max(pitch, 0.34 if len(labels) < 8 else 0) * len(labels)
-    figure, axes = canvas(width, height, left=text_width(labels) + 0.2, right=right)
+    figure, axes = canvas(
+        width, height, left=text_width(labels) + 0.2, right=right, bottom=0.45 + below
+    )
+    axes.xaxis.set_label_coords(0.5, -(0.25 + below) / height)
     axes.set(ylim=(len(labels) - 0.5, -0.5), yticks=[], xlabel=measure)
     axes.spines["left"].set_visible(False)
     axes.grid(axis="x")

@@ -10,12 +10,14 @@ from matplotlib.ticker import MaxNLocator
 
 from bench.evaluation.result import Result
 from bench.report import curves
-from bench.report.plots.canvas import COLOURS, GREY, HALF, LINE, canvas, wrapped
+from bench.report.decisions import Decisions
+from bench.report.plots.canvas import COLOURS, GREY, HALF, INK, LINE, canvas, wrapped
 from bench_methods.arrays import Floats
 
 _DASHES = ("-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1, 1, 1)), (0, (2, 2)), (0, (7, 1.5)))
 _REFERENCE: dict[str, Any] = {"color": GREY, "linewidth": 0.8}
-_UNIT = (-0.01, 1.01)
+_SQUARE: dict[str, Any] = {"xlim": (-0.01, 1.01), "ylim": (-0.01, 1.01)}
+_ENDS = np.array([0.0, 1.0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +33,43 @@ def roc(results: Mapping[str, Result]) -> Figure:
         _Line(f"{name}: AUC {result.auc:.3f}", *curves.roc(result), _look(rank))
         for rank, (name, result) in enumerate(results.items())
     ]
-    lines.append(_Line("chance", np.arange(2.0), np.arange(2.0), _REFERENCE))
-    return _plot(lines, xlabel="1 − specificity", ylabel="Sensitivity", xlim=_UNIT, ylim=_UNIT)
+    lines.append(_Line("chance", _ENDS, _ENDS, _REFERENCE))
+    return _plot(lines, xlabel="1 − specificity", ylabel="Sensitivity", **_SQUARE)
+
+
+def precision_recall(results: Mapping[str, Result]) -> Figure:
+    lines = []
+    for rank, (name, result) in enumerate(results.items()):
+        recall, precision = curves.precision_recall(result)
+        lines.append(_Line(f"{name}: AP {precision.mean():.3f}", recall, precision, _look(rank)))
+    prevalence = result.cases.y[result.predictions.case].mean()
+    lines.append(_Line("chance", _ENDS, np.full(2, prevalence), _REFERENCE))
+    return _plot(lines, xlabel="Recall (sensitivity)", ylabel="Precision (PPV)", **_SQUARE)
+
+
+def calibration(decisions: Mapping[str, Decisions]) -> Figure:
+    lines = [
+        _Line(f"{name}: Brier {one.brier:.3f}", *one.calibration(), _look(rank, marker="o"))
+        for rank, (name, one) in enumerate(decisions.items())
+    ]
+    lines.append(_Line("perfect calibration", _ENDS, _ENDS, _REFERENCE))
+    return _plot(lines, xlabel="Predicted probability", ylabel="Share that is positive", **_SQUARE)
+
+
+def net_benefit(decisions: Mapping[str, Decisions]) -> Figure:
+    x = np.linspace(0, 0.9, 91)
+    lines = [
+        _Line(name, x, one.net_benefit(x, one.tests.probability), _look(rank))
+        for rank, (name, one) in enumerate(decisions.items())
+    ]
+    first = next(iter(decisions.values()))
+    lines += [
+        _Line("act on all", x, first.net_benefit(x, np.ones(len(first.y))), _REFERENCE),
+        _Line("act on none", x, np.zeros_like(x), _REFERENCE | {"color": INK}),
+    ]
+    top = max(first.prevalence, 0.05)
+    limits = {"xlim": (0, x[-1]), "ylim": (-0.15 * top, 1.05 * top)}
+    return _plot(lines, xlabel="Threshold probability", ylabel="Net benefit", **limits)
 
 
 def error(results: Mapping[str, Result]) -> Figure:
@@ -68,7 +105,7 @@ def _look(rank: int, **more: Any) -> dict[str, Any]:
     return {"color": COLOURS[index], "linestyle": _DASHES[index], "markersize": 3.5} | more
 
 
-def _plot(lines: Sequence[_Line], *, counted: bool = False, **settings: Any) -> Figure:
+def _plot(lines: Sequence[_Line], counted: bool = False, **settings: Any) -> Figure:
     labels = [wrapped(line.label, 44) for line in lines]
     legend_height = LINE * sum(label.count("\n") + 1 for label in labels)
     figure, axes = canvas(HALF, 2.1 if counted else 2.7, bottom=0.55 + legend_height)
