@@ -82,13 +82,14 @@ def test_a_flower_has_one_of_everything_per_petal(petals):
 
 
 def test_a_cross_with_unequal_arms():
-    cross = np.zeros((200, 200), bool)
-    cross[80:120, 40:160] = cross[40:200, 80:120] = True  # arms of 40, 40, 40 and 80 by 40
+    cross = np.zeros((4, 3), bool)
+    cross[1], cross[:, 1] = True, True  # three arms of one square, and one of two
+    cross = np.kron(cross, np.ones((120, 120), bool))
     features = describe(cross)
-    inside, gaps, hull_perimeter = 9600, 4800, 160 + 2 * np.hypot(40, 40) + 2 * np.hypot(40, 80)
-    assert features["solidity"] == pytest.approx(inside / (inside + gaps), rel=0.03)
+    inside, gaps, hull_perimeter = 6 * 120**2, 3 * 120**2, 120 * (4 + 2 * 2**0.5 + 2 * 5**0.5)
+    assert features["solidity"] == pytest.approx(inside / (inside + gaps), rel=0.01)
     assert features["hull_residual_px"] == pytest.approx(gaps / hull_perimeter, rel=0.03)
-    assert features["lobulation_index"] == pytest.approx((80 - 40) / 50, rel=0.05)
+    assert features["lobulation_index"] == pytest.approx((2 - 1) / 1.25, rel=0.02)
     closed = ndimage.binary_closing(np.pad(cross, 21), disk(10))
     assert features["closing_ratio"] == inside / closed.sum()
 

@@ -48,7 +48,7 @@ def slow_statistics(image, name):
 
 @pytest.mark.parametrize(
     ("shape", "enhancement", "analysis"),
-    [((64, 64), "db32", "db4"), ((45, 601), "sym5", "db2"), ((530, 50), "bior2.2", "haar")],
+    [((64, 64), "db32", "db4"), ((45, 601), "sym5", "db2"), ((530, 50), "bior2.2", "coif1")],
 )
 def test_every_statistic_matches_pywavelets_with_scipy(shape, enhancement, analysis):
     patch = np.random.default_rng(1).random(shape, np.float32) ** 3
