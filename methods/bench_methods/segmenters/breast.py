@@ -11,8 +11,9 @@ from bench_methods.arrays import Image, Mask
 from bench_methods.extractors.regions import bounding_box, dilate, erode
 from bench_methods.filters.contrast import stretch
 from bench_methods.parameters import check_choice, check_number
-from bench_methods.segmenters.masks import resize, solid_piece
+from bench_methods.resampling import resized
 from bench_methods.segmenters.pectoral import SIDE, pectoral_muscle
+from bench_methods.segmenters.pieces import solid_piece
 
 
 def breast(image: Image, *, skin: float = 0.015, muscle: str = "remove") -> Mask:
@@ -24,8 +25,7 @@ def breast(image: Image, *, skin: float = 0.015, muscle: str = "remove") -> Mask
     """
     check_number("skin", skin, 0, 0.2)
     check_choice("muscle", muscle, ("remove", "keep"))
-    shape = [max(round(length * SIDE / max(image.shape)), 1) for length in image.shape]
-    film = stretch(resize(image - image.min(), tuple(shape)))
+    film = stretch(resized(image - image.min(), np.multiply(image.shape, SIDE / max(image.shape))))
     body = _silhouette(film)
     if not body.any():
         return np.ones(image.shape, np.bool_)
@@ -36,7 +36,7 @@ def breast(image: Image, *, skin: float = 0.015, muscle: str = "remove") -> Mask
     tissue[:, wall:] = erode(body[:, wall:], rim) if rim else body[:, wall:]
     if muscle == "remove":
         tissue[:, wall:] &= ~pectoral_muscle(film[:, wall:], body[:, wall:])
-    mask = resize(solid_piece(tissue)[facing], image.shape) > 0.5
+    mask = resized(solid_piece(tissue)[facing], image.shape) > 0.5
     return mask if mask.any() else np.ones(image.shape, np.bool_)
 
 

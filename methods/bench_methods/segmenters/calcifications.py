@@ -18,7 +18,7 @@ def calcifications(
     image: Image,
     pixel_size: float | None = None,
     *,
-    cutoff: float = 0.25,
+    cutoff: float = 0.5,
     threshold: float = 3.5,
     min_pixels: int = 2,
 ) -> Mask:

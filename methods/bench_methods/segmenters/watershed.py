@@ -13,7 +13,8 @@ from bench_methods.extractors.regions import dilate, erode
 from bench_methods.filters.clahe import clahe
 from bench_methods.filters.diffusion import diffusion
 from bench_methods.parameters import check_count, check_number
-from bench_methods.segmenters.masks import resize, solid_piece
+from bench_methods.resampling import resized
+from bench_methods.segmenters.pieces import solid_piece
 
 _BOX, _MARGIN = 56, 12
 _SIDE = _BOX + 2 * _MARGIN
@@ -42,10 +43,10 @@ def watershed(
         raise ValueError(f"box {box} must be a top, left, bottom and right within {image.shape}")
     rows, columns = _with_margin(top, bottom), _with_margin(left, right)
     window = image.take(rows, axis=0, mode="clip").take(columns, axis=1, mode="clip")
-    vote = _vote(resize(window - window.min(), (_SIDE, _SIDE)), thresholds)
+    vote = _vote(resized(window - window.min(), (_SIDE, _SIDE)), thresholds)
     belief = ndimage.gaussian_filter(vote, smoothing * _BOX) + prior * (1 - _RADIUS)
     belief[_CORE] = 1
-    lesion = resize(belief, window.shape) > 0.5
+    lesion = resized(belief.astype(np.float32), window.shape) > 0.5
     lesion[len(rows) // 2, len(columns) // 2] = True  # a box of a few pixels has no core
     seen = np.ix_(np.isin(rows, range(image.shape[0])), np.isin(columns, range(image.shape[1])))
     mask = np.zeros(image.shape, np.bool_)
