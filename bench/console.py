@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
+from rich.table import Table
 
 Step = TypeVar("Step")
 
@@ -14,6 +15,11 @@ _err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stder
 
 def say(text: object = "", style: str | None = None) -> None:
     _out.print(text, style=style)
+
+
+def say_table(table: Table) -> None:
+    """At its full width: a narrow terminal may wrap a row, but no name or figure is cut."""
+    Console(markup=False, highlight=False, emoji=False, width=1000).print(table)
 
 
 def complain(text: str) -> None:

@@ -1,6 +1,7 @@
 """The error that users are meant to read."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 
@@ -16,6 +17,16 @@ def suggestion(typed: str, options: Iterable[str]) -> str:
     return f"Choose from: {', '.join(options)}." if options else ""
 
 
+def listing(names: Sequence[str], most: int = 5) -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
 def reason(error: BaseException) -> str:
     """One line that says what went wrong."""
     return " ".join(f"{type(error).__name__}: {error}".split())
+
+
+def without_passwords(text: str) -> str:
+    """`text` with the credentials taken out of any address in it."""
+    return re.sub(r"(?<=://)\S*@", "", text)

@@ -1,15 +1,18 @@
 """Which code and which libraries a result came from."""
 
 import ast
+import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.machinery import PathFinder
 from importlib.metadata import PackageNotFoundError, version
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from bench.cache import digest
+from bench.config.recipe import flattened
 
 _OURS = ("bench", "bench_datasets", "bench_methods")
 _NUMERICAL = {
@@ -43,6 +46,26 @@ def code_digest(*targets: str) -> str:
     """A hash of our source, the libraries' versions, and the source behind any dotted targets."""
     packages = {target.partition(".")[0] for target in targets} - set(_NUMERICAL)
     return digest(versions(), [_package_digest(name) for name in sorted(packages.union(_OURS))])
+
+
+def settings_digest(settings: Mapping[str, Any]) -> str:
+    """A hash of settings, of the code that they name, and of any files that they name."""
+    leaves = list(flattened(settings))
+    targets = [value for key, value in leaves if value and key.endswith(("_target_", ".path"))]
+    paths = [Path(value) for _, value in leaves if isinstance(value, str) and _is_path(value)]
+    files = [file for path in paths for file in (path, *sorted(path.rglob("*"))) if file.is_file()]
+    stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+    return digest(settings, code_digest(*(t for t in targets if _is_dotted(t))), stamps)
+
+
+def _is_path(text: str) -> bool:
+    """Weights, say. A bare word such as `rbf` is not taken for a folder that has its name."""
+    path = Path(text[:255])
+    return path.is_file() or (path / "config.json").is_file() or (os.sep in text and path.is_dir())
+
+
+def _is_dotted(name: object) -> bool:
+    return isinstance(name, str) and all(part.isidentifier() for part in name.split("."))
 
 
 @cache

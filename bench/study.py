@@ -48,6 +48,7 @@ class Search:
     trials: pd.DataFrame
     """A row a trial: `number`, `auc` (NaN if it failed), then a column for each key searched."""
     importances: Mapping[str, float]
+    best_params: Mapping[str, Any]
     best_overrides: Sequence[str]
     search_auc: float
     """The best trial's, which is optimistic."""

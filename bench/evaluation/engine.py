@@ -17,7 +17,7 @@ def evaluate_families(
     families: Sequence[Family],
     *,
     calibrate: bool,
-    watch: Callable[[Iterable[Any], int], Iterable[Any]] = lambda steps, _: steps,
+    watch: Callable[[Iterable[Any], int], Iterable[Any]] | None = None,
 ) -> Iterator[tuple[int, list[Result | PipelineFailed]]]:
     """Yield each family's index, with an outcome for each classifier, as soon as it is whole."""
     plans = [Plan(family.sample.cases, family.protocol, calibrate) for family in families]
@@ -26,7 +26,8 @@ def evaluate_families(
     ]
     tasks = [(families[i], plans[i].splits[start : start + _CHUNK]) for i, start in owners]
     done: dict[int, dict[int, list[Fit]]] = {index: {} for index in range(len(families))}
-    for task, fits in watch(each(_fit, tasks), len(tasks)):
+    work = each(_fit, tasks)
+    for task, fits in watch(work, len(tasks)) if watch else work:
         (index, start), (family, splits) = owners[task], tasks[task]
         if isinstance(fits, WorkerDied):
             fits = [[Fit(failure=str(fits))] * len(family.classifiers)] * len(splits)

@@ -155,6 +155,11 @@ class External(Protocol):
 
 
 @dataclass(frozen=True)
+class SetAside(External):
+    """Train on the patients that a search used, and test on those that it never saw."""
+
+
+@dataclass(frozen=True)
 class LeaveOneSiteOut(Protocol):
     """Test on each value of a metadata column in turn."""
 

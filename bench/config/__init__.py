@@ -1,0 +1,1 @@
+"""The edge at which Hydra turns a command line into pipelines."""

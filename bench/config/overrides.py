@@ -1,0 +1,55 @@
+"""Hydra's overrides, as users really type them."""
+
+from collections.abc import Iterable, Sequence
+from itertools import product
+
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.override_parser.types import Override, Quote, QuotedString
+from hydra.errors import HydraException
+
+from bench.errors import UsageError, without_passwords
+
+_FREE_TEXT = {"dataset", "test", "data", "out", "model", "compare", "extractor", "hydra"}
+
+
+def parsed(texts: Iterable[str]) -> list[Override]:
+    """Of overrides with the same key, the last counts."""
+    parser = OverridesParser.create()
+    overrides = (_parse(parser, f"+{t}" if t.startswith("experiment=") else t) for t in texts)
+    return list({(o.key_or_group, o.package): o for o in overrides}.values())
+
+
+def lines(overrides: Iterable[Override]) -> list[str]:
+    return [str(override.input_line) for override in overrides]
+
+
+def quoted(text: str) -> str:
+    return QuotedString(text, Quote.single).with_quotes()
+
+
+def combinations(overrides: Sequence[Override]) -> list[tuple[str, ...]]:
+    """Every way to take one value from each sweep."""
+    return list(product(*map(_values, overrides)))
+
+
+def _parse(parser: OverridesParser, text: str) -> Override:
+    try:
+        return parser.parse_overrides([text])[0]
+    except HydraException as error:
+        key, _, value = text.partition("=")
+        # Paths and column names hold brackets and accents, which Hydra takes only in quotes.
+        is_text = key.lstrip("+").partition(".")[0] in _FREE_TEXT and key != "extractor"
+        if is_text and not value.startswith(("'", '"', "[", "{")):
+            return _parse(parser, f"{key}={quoted(value)}")
+        cause = str(error).splitlines()[0]
+        raise UsageError(without_passwords(f"Cannot read {text} ({cause}).")) from None
+
+
+def _values(override: Override) -> list[str]:
+    if not override.is_sweep_override():
+        return lines([override])
+    if not override.is_discrete_sweep():
+        raise UsageError(
+            f"A grid cannot cover {override.input_line}. List values, or add hydra/sweeper=optuna."
+        )
+    return [f"{override.get_key_element()}={value}" for value in override.sweep_string_iterator()]

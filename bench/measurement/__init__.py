@@ -1,0 +1,1 @@
+"""From a cohort to a feature table. Nothing here sees a label."""

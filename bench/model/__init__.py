@@ -1,0 +1,1 @@
+"""A pipeline fitted on a whole cohort, and the folder that holds it."""

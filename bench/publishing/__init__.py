@@ -1,0 +1,1 @@
+"""Tell the console, the output folder and MLflow what a study found."""

@@ -1,0 +1,1 @@
+"""An Optuna search whose winner is scored on patients that it never saw."""

@@ -1,0 +1,2 @@
+# Train on the scans as they are.
+_target_: null

@@ -1,0 +1,4 @@
+# @package _global_
+defaults:
+  - override /segmenter: whole
+  - override /extractor: wavelet

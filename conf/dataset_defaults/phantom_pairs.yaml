@@ -1,0 +1,4 @@
+# @package _global_
+defaults:
+  - override /segmenter: breast
+  - override /extractor: ltp

@@ -1,0 +1,2 @@
+# The cohort's own outlines.
+_target_: null

@@ -1,0 +1,2 @@
+# Use the settings as given.
+_target_: null
