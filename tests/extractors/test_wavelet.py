@@ -11,8 +11,8 @@ PATCH = np.random.default_rng(0).random((64, 64), np.float32) / 4
 WHOLE = np.ones(PATCH.shape, bool)
 
 
-def slow_details(patch, name):
-    _, details = pywt.dwt2(patch.astype(float), name)
+def slow_details(patch, name, depth):
+    approximation, *levels = pywt.wavedec2(patch.astype(float), name, level=depth)
     height, width = patch.shape
     top, left = (height - height // 2) // 2, (width - width // 2) // 2
     for label, kept in {
@@ -21,7 +21,8 @@ def slow_details(patch, name):
         "diagonal": [2],
         "all": [0, 1, 2],
     }.items():
-        rebuilt = pywt.idwt2((None, [d * (k in kept) for k, d in enumerate(details)]), name)
+        details = [[band * (k in kept) for k, band in enumerate(level)] for level in levels]
+        rebuilt = pywt.waverec2([0 * approximation, *details], name)
         yield label, rebuilt[top : top + height // 2, left : left + width // 2]
 
 
@@ -47,17 +48,28 @@ def slow_statistics(image, name):
 
 
 @pytest.mark.parametrize(
-    ("shape", "enhancement", "analysis"),
-    [((64, 64), "db32", "db4"), ((45, 601), "sym5", "db2"), ((530, 50), "bior2.2", "coif1")],
+    ("shape", "enhancement", "depth", "analysis"),
+    [
+        ((64, 64), "db32", 2, "db4"),
+        ((45, 601), "sym5", 1, "db2"),
+        ((530, 50), "bior2.2", 3, "coif1"),
+    ],
 )
-def test_every_statistic_matches_pywavelets_with_scipy(shape, enhancement, analysis):
+def test_every_statistic_matches_pywavelets_with_scipy(shape, enhancement, depth, analysis):
     patch = np.random.default_rng(1).random(shape, np.float32) ** 3
     expected = {
         f"wavelet_{detail}_{name}": value
-        for detail, image in slow_details(patch, enhancement)
+        for detail, image in slow_details(patch, enhancement, depth)
         for name, value in slow_statistics(image, analysis)
     }
-    ours = wavelet(patch, patch >= 0, enhancement=enhancement, analysis=analysis, log=False)
+    ours = wavelet(
+        patch,
+        patch >= 0,
+        enhancement=enhancement,
+        dropped_level=depth,
+        analysis=analysis,
+        log=False,
+    )
     assert len(ours) == 788
     assert ours == pytest.approx(expected, rel=1e-6)
 

@@ -9,7 +9,7 @@ from numba import njit
 
 from bench_methods.arrays import Features, Floats, Image, Mask
 from bench_methods.extractors.regions import bounding_box
-from bench_methods.extractors.settings import one_of
+from bench_methods.extractors.settings import one_of, whole_number
 from bench_methods.extractors.subbands import DETAILS, detail_images, split
 
 BANDS = ("image", *(first + second for first, second in product("ahvd", repeat=2)))
@@ -32,6 +32,7 @@ def wavelet(
     *,
     statistics: str = "all",
     enhancement: str = "db32",
+    dropped_level: int = 2,
     analysis: str = "db4",
     log: bool = True,
 ) -> Features:
@@ -41,6 +42,7 @@ def wavelet(
     are cut to half the patch's size, which leaves out the artefacts at its edge.
     """
     one_of("statistics", statistics, ("all", "new", "classical"))
+    whole_number("dropped_level", dropped_level, 1, 6)
     one_of("log", log, (True, False))
     for setting, name in (("enhancement", enhancement), ("analysis", analysis)):
         if not isinstance(name, str) or name not in WAVELETS:
@@ -48,7 +50,7 @@ def wavelet(
     (rows, kept_rows), (columns, kept_columns) = map(_window, bounding_box(mask), image.shape)
     patch = image[rows, columns].astype(float, order="C")
     patch -= patch[0, 0]  # so that a flat patch has no details at all
-    details = detail_images(patch, enhancement, kept_rows, kept_columns)
+    details = detail_images(patch, enhancement, dropped_level, kept_rows, kept_columns)
 
     values = subband_statistics(details, analysis)
     if log:
