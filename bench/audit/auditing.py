@@ -84,12 +84,13 @@ def shared_images(a: Cohort, b: Cohort) -> list[tuple[str, str]]:
 
 
 def _flaws(cases: Mapping[str, Case], facts: Mapping[str, Sequence[Facts]]) -> Iterator[Finding]:
-    any_masks = any(fact.mask_area for some in facts.values() for fact in some)
+    # A class without any mask, such as normal tissue, is one shortcut and not many omissions.
+    with_masks = {case.label for id, case in cases.items() if any(f.mask_area for f in facts[id])}
     for id, case in cases.items():
         for view, fact in zip(case.views, facts[id], strict=True):
             if fact.error:
                 yield Finding("unreadable", fact.error, id, fatal=True)
-            elif fact.mask_area is None and any_masks:
+            elif fact.mask_area is None and case.label in with_masks:
                 yield Finding("no_mask", f"{view.name} has no mask.", id)
             elif fact.mask_area == 0:
                 yield Finding("empty_mask", f"The mask of {view.name} is empty.", id)

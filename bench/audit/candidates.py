@@ -20,7 +20,7 @@ _ALIKE = 0.8
 _ALIKE_AS_A_WHOLE = 0.95
 _VOTES = 3
 """The fewest matches that must agree on where one image lies in the other."""
-_PARTNERS = 6
+_PARTNERS = 4
 """A pair is passed over if both its images have this many better ones."""
 
 

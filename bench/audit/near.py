@@ -13,9 +13,6 @@ from bench.parallel import mapped
 ENOUGH = 1.4
 """The evidence that makes a duplicate. docs/audit.md says what unrelated images reach."""
 
-_LIKENESS = {1: "Near copies of one picture", 2: "Two frames of the same tissue"}
-"""What enough evidence means, at each coarseness."""
-
 
 def near_duplicates(
     thumbnails: Sequence[Thumbnail], marks: Sequence[Landmarks]
@@ -53,4 +50,8 @@ def near_duplicates(
 
 
 def _likeness(overlay: Overlay) -> str | None:
-    return next((words for k, words in _LIKENESS.items() if overlay.evidence(k) > ENOUGH), None)
+    if (coarse := overlay.evidence(coarseness=2)) < 0:
+        return None  # As most strangers are, for half the cost.
+    if overlay.evidence(coarseness=1) > ENOUGH:
+        return "Near copies of one picture"
+    return "Two frames of the same tissue" if coarse > ENOUGH else None

@@ -45,7 +45,7 @@ def storage_shortcuts(
         aucs["The image size"] = max(aucs["The image size"], by_size)
     for name, auc in aucs.items():
         if auc >= max(_STORAGE_AUC, _chance(y, tries=len(aucs) + 4)):
-            yield _shortcut(name, auc, "A pipeline may learn that in place of the disease.")
+            yield _shortcut(name, auc, "A pipeline that sees it may learn it, not the disease.")
 
 
 def column_shortcuts(cases: Sequence[Case], table: pd.DataFrame) -> Iterator[Finding]:

@@ -47,7 +47,7 @@ def resized(image: NDArray[Any], shape: tuple[int, ...]) -> Image:
 
 
 def _tissue(image: Image, shape: tuple[int, int]) -> Mask:
-    """Where few pixels are plain: far closer to their neighbours than is usual around there.
+    """Where few pixels are plain: far closer to their neighbours, or to black, than is usual there.
 
     What was measured varies everywhere. What was drawn is plain between its sharp edges, even
     after compression.
@@ -56,7 +56,8 @@ def _tissue(image: Image, shape: tuple[int, int]) -> Mask:
         np.linspace(0, full - 1, min(full, 2 * small), dtype=int)
         for full, small in zip(image.shape, shape, strict=True)
     )
-    sample = np.pad(image[rows][:, columns], (0, 1), mode="reflect")
-    step = np.maximum(*(np.abs(sample[:-1, :-1] - s) for s in (sample[1:, :-1], sample[:-1, 1:])))
-    plain = step <= 0.3 * ndimage.uniform_filter(step, 15) + 1e-7
+    padded = np.pad(image[rows][:, columns], (0, 1), mode="reflect")
+    sample, below, right = padded[:-1, :-1], padded[1:, :-1], padded[:-1, 1:]
+    step = np.maximum(np.abs(sample - below), np.abs(sample - right))
+    plain = np.minimum(step, sample - sample.min()) <= 0.3 * ndimage.uniform_filter(step, 15) + 1e-7
     return ndimage.uniform_filter(resized(plain, shape), 7) < 0.4
