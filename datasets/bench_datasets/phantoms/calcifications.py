@@ -42,13 +42,13 @@ def phantom_calc(*, patients: int = 140, task: str = "detection", seed: int = 0)
 
 def _draw_detection(patient: Patient, view: int) -> Scan:
     count, contrast = np.exp(0.4 * np.array(patient.traits(0, 0)))
-    cluster = Cluster(count=2 + round(4 * count), contrast=0.045 * contrast)
+    cluster = Cluster(count=2 + round(4 * count), contrast=0.063 * contrast)
     return _patch(patient.random(1, view), cluster if patient.label else None)
 
 
 def _draw_malignancy(patient: Patient, view: int) -> Scan:
     """Malignant specks tend to be more, closer, smaller, longer and less alike."""
-    count, spread, size, variety, elongation = np.exp(patient.traits(1.3, -0.9, -0.5, 0.9, 1.2))
+    count, spread, size, variety, elongation = np.exp(patient.traits(1.6, -0.9, -0.5, 1.1, 1.5))
     cluster = Cluster(
         count=2 + round(6 * count**0.45),
         contrast=0.16,

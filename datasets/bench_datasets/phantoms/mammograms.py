@@ -43,14 +43,15 @@ def _draw_breast(patient: Patient, view: int) -> Scan:
 
 
 def _parenchyma(patient: Patient, view: int) -> Field:
-    """A woman's own texture, made coarser and stronger on one side, and less so on the other."""
+    """A woman's own texture, coarser, stronger and more streaked on one side than on the other."""
     woman, film = patient.random(2), patient.random(3, view)
-    coarser, stronger = 0.07 * np.exp(0.55 * np.array(patient.traits(1.5, 1.2)))
+    coarser, stronger, streaked = 0.09 * np.exp(0.55 * np.array(patient.traits(1.5, 1.2, 2)))
     side = 1 if view == woman.integers(2) else -1
     size = woman.uniform(0.8, 1.2) * np.exp(side * coarser)
     strength = woman.uniform(0.025, 0.04) * np.exp(side * stronger)
     glands = woman.uniform(0.015, 0.03) * clouds(film, SHAPE, (10, 10))
-    return glands + strength * grain(film, SHAPE, size)
+    stretch = np.exp(side * streaked)
+    return glands + strength * grain(film, SHAPE, (size / stretch, size * stretch))
 
 
 def _stick_label(image: Field, random: np.random.Generator) -> None:
