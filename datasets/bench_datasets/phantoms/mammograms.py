@@ -7,7 +7,7 @@ from bench_datasets.phantoms.canvas import Field, clouds, coordinates, eight_bit
 from bench_datasets.phantoms.recruitment import Drawing, Patient, recruit
 
 HEIGHT, WIDTH = SHAPE = (192, 144)
-SKIN = 3
+SKIN = 2
 """Its thickness in pixels."""
 
 

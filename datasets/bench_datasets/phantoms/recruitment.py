@@ -59,5 +59,6 @@ def recruit(patients: int, seed: int, positive_share: float) -> list[Patient]:
     for key, value, least in (("patients", patients, FEWEST_PATIENTS), ("seed", seed, 0)):
         if isinstance(value, bool) or not isinstance(value, int) or value < least:
             raise DataError(f"dataset.{key} must be a whole number from {least}, not {value!r}")
-    labels = np.diff(np.floor(np.arange(patients + 1) * positive_share + 0.5))
+    # Steps of the golden ratio never repeat, so no fold of every k-th patient holds one class.
+    labels = np.arange(patients) * (5**0.5 - 1) / 2 % 1 < positive_share
     return [Patient(seed, number, int(label)) for number, label in enumerate(labels)]

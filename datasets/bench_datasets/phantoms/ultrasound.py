@@ -83,7 +83,7 @@ def _visit(patient: Patient) -> tuple[Scanner, int]:
 
 def _draw_lesion(patient: Patient, view: int) -> Scan:
     size, aspect, lobulation, blur, echo, mottle, shadow = patient.traits(
-        0.2, 1.1, 1.6, 0.5, 0.0, 0.4, 0.7
+        0.2, 1.3, 2.1, 0.5, 0.0, 0.4, 0.7
     )
     lesion = Lesion(
         radius=21 * float(np.exp(0.14 * size)),
