@@ -5,7 +5,7 @@ root: ${data}/folder
 masks: null            # a folder of outlines or a COCO file, if not found inside the root
 path: null             # a spreadsheet to join
 key: null              # its column that identifies the images; by default found by its name
-join: null             # what that column holds: file, patient or a DICOM keyword
+join: null             # what that column holds: file, patient, folder or a DICOM keyword
 label: label           # its column of labels
 group: null            # its column of patients; by default one with a name such as patient_id
 patient_pattern: null  # a regular expression that finds the patient in a file's name

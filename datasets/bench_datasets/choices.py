@@ -13,7 +13,7 @@ import pandas as pd
 from bench_datasets.cohort import Case, Cohort, DataError, Finding
 from bench_datasets.labels import any_classes, spellings, two_classes
 from bench_datasets.messages import listed, note
-from bench_datasets.spreadsheets.cells import canonical, fold, is_blank, number, numeric_columns
+from bench_datasets.spreadsheets.cells import canonical, is_blank, number, numeric_columns
 from bench_datasets.spreadsheets.sheets import bare
 
 _MOST_CATEGORIES = 20
@@ -170,6 +170,8 @@ def _classified(
 ) -> tuple[list[Entry], tuple[str, str]]:
     named = [several(setting) for setting in (choices.negative, choices.positive, choices.exclude)]
     labels = {entry.label for entry in entries if not is_blank(entry.label)}
+    if "+" not in labels:
+        labels.discard("-")
     spelt = spellings(labels.union(*named))
     negative, positive, excluded = ({spelt[label] for label in side} for side in named)
     excluded -= negative | positive
@@ -193,9 +195,13 @@ def _classified(
 
 
 def _one_spelling_a_patient(entries: list[Entry]) -> list[Entry]:
-    """`P1` and `p1` must not meet across a split."""
-    first = {fold(p): p for p in sorted({entry.case.patient for entry in entries}, reverse=True)}
-    return [replace(e, case=replace(e.case, patient=first[fold(e.case.patient)])) for e in entries]
+    """`P1` and `p1`, or `7` and `7.0`, must not meet across a split."""
+    patients = sorted({entry.case.patient for entry in entries}, reverse=True)
+    first = {canonical(patient): patient for patient in patients}
+    return [
+        replace(entry, case=replace(entry.case, patient=first[canonical(entry.case.patient)]))
+        for entry in entries
+    ]
 
 
 def _subsampled(entries: list[Entry], choices: Choices, findings: list[Finding]) -> list[Entry]:

@@ -43,7 +43,7 @@ def walk(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
 
 @dataclass
 class Finder:
-    """Resolves paths as a spreadsheet has them: with backslashes, or in another letter case."""
+    """Resolves paths as a spreadsheet has them: with backslashes, other case, or no suffix."""
 
     root: Path
     _listings: dict[Path, dict[str, list[str]]] = field(default_factory=dict)
@@ -64,5 +64,6 @@ class Finder:
             listing = self._listings.setdefault(folder, {})
             with suppress(OSError):
                 for path in folder.iterdir():
-                    listing.setdefault(fold(path.name), []).append(path.name)
+                    for name in {fold(path.name), without_suffix(fold(path.name))}:
+                        listing.setdefault(name, []).append(path.name)
         return self._listings[folder]

@@ -1,24 +1,23 @@
 """A folder of images, labelled by its subfolders or by a spreadsheet."""
 
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from bench_datasets.choices import Choices, several
-from bench_datasets.cohort import Cohort, DataError
+from bench_datasets.cohort import Cohort, DataError, Finding
 from bench_datasets.files import absolute, walk
 from bench_datasets.imaging.dicom import KEYS, is_keyword
 from bench_datasets.imaging.images import RASTER_SUFFIXES
 from bench_datasets.imaging.outlines import OUTLINE_SUFFIXES
 from bench_datasets.messages import note
-from bench_datasets.own.joining import FILE_COLUMNS, joined
-from bench_datasets.own.layout import folders, lay_out
-from bench_datasets.own.records import ImageFile, Record, aliases_for, image_cohort, patient_in
-from bench_datasets.spreadsheets.cells import fold, tidy
+from bench_datasets.own.joining import FILE_COLUMNS, JOINS, joined
+from bench_datasets.own.layout import lay_out
+from bench_datasets.own.records import ImageFile, Record, aliases_for, image_cohort
+from bench_datasets.own.tree import Tree, split_of
 from bench_datasets.spreadsheets.roles import find_roles
 from bench_datasets.spreadsheets.sheets import read_sheet
 
-_SPLITS = {"train", "training", "test", "testing", "val", "valid", "validation"}
+_UNSURE = (("conflict", "its outline fits other images as well"),)
 _DOCUMENTS = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".txt", ".md", ".pdf")
 
 
@@ -40,9 +39,9 @@ def folder(
     """`masks` is for outlines that are kept outside `root`, and `path` for a spreadsheet."""
     choices = Choices(**options)
     root = absolute(root)
-    tags = [] if join in (None, "file", "patient") else [str(join)]
+    tags = [] if join in (None, *JOINS) else [str(join)]
     if not all(map(is_keyword, tags)):
-        raise DataError(f"dataset.join is file, patient or a DICOM keyword such as {KEYS[3]}.")
+        raise DataError("dataset.join is file, patient, folder or a DICOM keyword such as StudyID.")
     if not path and (key or join or group or label != "label"):
         raise DataError(
             "dataset.label, .group, .key and .join need a spreadsheet: set dataset.path."
@@ -59,44 +58,48 @@ def folder(
     layout = lay_out(known, tuple(several(regions)))
     if not layout.images:
         raise DataError(f"{root} holds no PNG, JPEG, TIFF, BMP, PGM or DICOM image.")
-
     aliases = aliases_for(opened.values())
-    others = [aliases("file", name) for name in opened if name not in known]
-    orphans = [aliases("file", name) for name in layout.orphans]
     findings = [
-        *note("left_out", "Files that are not images", others),
-        *note("unmatched", "Outlines that belong to no image", orphans),
+        finding
+        for kind, cause, names in (
+            ("left_out", "Files that are not images", opened.keys() - known.keys()),
+            ("unmatched", "Outlines that belong to no image", layout.orphans),
+            ("unreadable", "JSON files that are damaged or cut short", layout.damaged),
+        )
+        for finding in note(kind, cause, [aliases("file", name) for name in names])
     ]
-    places = _places(list(layout.images))
-    records = []
-    for name, outlines in layout.images.items():
-        split, own_class, below = places[name]
-        patient = None if opened[name].patient else below
-        unsure = [("conflict", "its outline fits other images as well")] * (
-            name in layout.ambiguous
-        )
-        records.append(
-            Record(
-                (opened[name],),
-                tuple(outlines),
-                label=own_class,
-                patient=patient_in(name, patient_pattern) if patient_pattern else patient,
-                cells={"split": split} if split else {},
-                problems=tuple(unsure),
-            )
-        )
 
+    tree = Tree.of(layout.images)
+    rows = roles = None
     if path:
-        names = (key, label, group, "id", "patient", *FILE_COLUMNS, *KEYS)
-        rows = read_sheet(absolute(path), names, sheet, encoding).distinct()
-        by_folder = label == "label" and any(record.label for record in records)
-        roles = find_roles(rows, label, group, None, needs_label=choices.labelled and not by_folder)
-        records = joined(records, rows, roles, key, join, aliases, findings)
-    elif choices.labelled and not any(record.label for record in records):
+        expected = (key, label, group, "id", "patient", *FILE_COLUMNS, *KEYS)
+        rows = read_sheet(absolute(path), expected, sheet, encoding).distinct()
+        needed = choices.labelled and (label != "label" or tree.is_flat)
+        roles = find_roles(rows, label, group, None, needs_label=needed)
+    elif choices.labelled and tree.is_flat:
         raise DataError(
             "The images have no labels. Sort them into a subfolder for each class, or name a "
             "spreadsheet with dataset.path."
         )
+
+    subfolders = tree.patients(top_is_class=not (roles and roles.label))
+    subfolders = {name: below for name, below in subfolders.items() if not opened[name].patient}
+    records = [
+        Record(
+            (opened[name],),
+            tuple(outlines),
+            label=tree.top(name),
+            patient=subfolders.get(name),
+            cells={"split": split} if (split := split_of(name)) else {},
+            problems=_UNSURE if name in layout.ambiguous else (),
+        ).with_pattern(patient_pattern)
+        for name, outlines in layout.images.items()
+    ]
+    if rows and roles:
+        records = joined(records, rows, roles, key, join, aliases, findings)
+    if subfolders and not patient_pattern and not (roles and roles.names_patients):
+        detail = "Subfolders were taken for patients; dataset.patient_pattern chooses otherwise."
+        findings.append(Finding("patients", detail))
     return image_cohort(records, root, aliases, findings, choices, pixel_size)
 
 
@@ -117,20 +120,3 @@ def _files(root: Path, masks: str | Path | None) -> dict[str, Path]:
 def _is_image(file: ImageFile) -> bool:
     supported = file.name.lower().endswith(RASTER_SUFFIXES) or file.header.dicom is not None
     return supported and file.header.frames > 0
-
-
-def _places(names: Sequence[str]) -> Mapping[str, tuple[str, str, str | None]]:
-    """Each image's folder for a split, for its class, and for its patient, where it has them."""
-    paths = {name: [tidy(f) for f in folders(name) if fold(f) not in _SPLITS] for name in names}
-    wrappers = 0
-    deep = [path for path in paths.values() if path]
-    while deep and all(
-        len(path) > wrappers + 1 and path[wrappers] == deep[0][wrappers] for path in deep
-    ):
-        wrappers += 1
-    places = {}
-    for name, path in paths.items():
-        split = next((fold(f) for f in folders(name) if fold(f) in _SPLITS), "")
-        own_class, patient, *_ = *path[wrappers:], "", ""
-        places[name] = split, own_class, patient or None
-    return places

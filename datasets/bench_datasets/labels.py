@@ -12,7 +12,7 @@ _FALSE = {"0", "-1", "false", "no", "n", "negative", "neg", "-"}
 _TRUE = {"1", "true", "yes", "y", "positive", "pos", "+"}
 _CANCER = {"malignant", "malign", "maligno", "cancer"}
 _HEALTHY = {"normal", "healthy"}
-_MOST_CLASSES = 12
+MOST_CLASSES = 12
 
 
 @dataclass(frozen=True)
@@ -90,6 +90,6 @@ def _positive_of(a: str, b: str) -> set[str]:
 def _described(found: Collection[str]) -> str:
     if not found:
         return "No case has a label"
-    if len(found) > _MOST_CLASSES:  # So many are likely to be names or measurements.
+    if len(found) > MOST_CLASSES:  # So many are likely to be names or measurements.
         return f"The labels have {len(found)} different values (is dataset.label right?)"
-    return f"The labels are {listed(found, _MOST_CLASSES)}"
+    return f"The labels are {listed(found, MOST_CLASSES)}"

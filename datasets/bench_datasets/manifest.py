@@ -1,15 +1,16 @@
 """A spreadsheet that lists images, one case a row."""
 
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from bench_datasets.choices import Choices, several
-from bench_datasets.cohort import Cohort
+from bench_datasets.cohort import Cohort, DataError
 from bench_datasets.files import Finder, absolute, as_posix
 from bench_datasets.imaging.outlines import Outline
 from bench_datasets.own.layout import CocoFile
-from bench_datasets.own.records import ImageFile, Record, aliases_for, image_cohort, patient_in
+from bench_datasets.own.records import ImageFile, Record, aliases_for, image_cohort
 from bench_datasets.spreadsheets.cells import is_blank
 from bench_datasets.spreadsheets.roles import find_roles, spare_cells
 from bench_datasets.spreadsheets.sheets import read_sheet
@@ -45,17 +46,22 @@ def manifest(
     cells = spare_cells(rows, [c for c in rows.columns if c not in {*roles.columns, *files}])
     columns = map(rows.text, (*files, roles.label, roles.patient, roles.id))
     find = Finder(absolute(root) if root else path.parent)
-    coco_file = cache(CocoFile.at)
     lesion = tuple(several(regions))
 
     @cache
     def image_file(name: str) -> ImageFile:
         return ImageFile.at(find(name), str(as_posix(name)))
 
+    @cache
+    def coco_file(name: str) -> CocoFile | None:
+        with suppress(DataError):  # A damaged file is reported when it is drawn.
+            return CocoFile.at(find(name))
+        return None
+
     def outlines(names: str, image: str) -> tuple[Outline, ...]:
         found = []
         for name in (str(as_posix(name)) for name in names.split(";") if not is_blank(name)):
-            coco = coco_file(find(name)) if name.lower().endswith(".json") else None
+            coco = coco_file(name) if name.lower().endswith(".json") else None
             if coco is None or (part := coco.part(image)):
                 found.append(Outline(name, find(name), part if coco else None, lesion))
         return tuple(found)
@@ -65,17 +71,9 @@ def manifest(
         if is_blank(first) and is_blank(text):
             continue  # Units, totals or a note.
         images = tuple(map(image_file, (first, second) if files[1] else (first,)))
-        who = patient if roles.patient else None
-        records.append(
-            Record(
-                images,
-                outlines(masks, images[0].name),
-                label=text,
-                patient=patient_in(images[0].name, patient_pattern) if patient_pattern else who,
-                id=name,
-                cells=cells[row],
-                row=rows.place(row),
-            )
-        )
-    aliases = aliases_for(image for record in records for image in record.images)
+        marks = outlines(masks, images[0].name)
+        record = Record(images, marks, text, id=name, cells=cells[row], row=rows.place(row))
+        record = record.with_pattern(patient_pattern)
+        records.append(record.with_patient(patient) if roles.patient else record)
+    aliases = aliases_for([image for record in records for image in record.images])
     return image_cohort(records, path, aliases, roles.findings, choices, pixel_size)

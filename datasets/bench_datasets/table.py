@@ -104,7 +104,7 @@ def _is_id(name: str, column: Numbers) -> bool:
         return False
     parts = words(name)
     counts_rows = values.size >= 10 and np.ptp(values) + 1 == values.size == len(set(values))
-    return counts_rows or ("id" in (parts[0], parts[-1]) and "glcm" not in parts)
+    return counts_rows or ("id" in parts and "glcm" not in parts)
 
 
 def _problems(

@@ -1,4 +1,4 @@
-"""Outlines that are stored as pixels: mask images, NRRD and NIfTI."""
+"""Outlines that are stored as pixels: mask images, DICOM, NRRD and NIfTI."""
 
 from pathlib import Path
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bench_datasets.imaging.dicom import dicom_header, read_dicom
 from bench_datasets.imaging.images import Box, check_size, opened, stored_values
 
 _MOST_LABELS = 31
@@ -29,6 +30,12 @@ def image_mask(path: Path) -> NDArray[np.bool_]:
     if not border.all():
         raise ValueError("most of its edge is white. Save the lesion as white on black")
     return ~mask
+
+
+def dicom_mask(path: Path) -> NDArray[np.bool_]:
+    if dicom_header(path).frames != 1:
+        raise ValueError("it is not a single image. Export the outline as PNG, NRRD or NIfTI")
+    return _painted(read_dicom(path, 0).image)
 
 
 def nrrd_mask(path: Path) -> NDArray[np.bool_]:

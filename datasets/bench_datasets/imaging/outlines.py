@@ -14,8 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
+from bench_datasets.imaging.dicom import is_dicom
 from bench_datasets.imaging.images import Box, check_size
-from bench_datasets.imaging.masks import image_mask, nifti_mask, nrrd_mask
+from bench_datasets.imaging.masks import dicom_mask, image_mask, nifti_mask, nrrd_mask
 from bench_datasets.messages import listed
 from bench_datasets.spreadsheets.cells import fold
 
@@ -50,6 +51,8 @@ class Outline:
             return list(_imagej(self.path, shape))
         if name.endswith((".nii", ".nii.gz")):
             return [nifti_mask(self.path)]
+        if is_dicom(self.path):
+            return [dicom_mask(self.path)]
         return [nrrd_mask(self.path) if name.endswith(".nrrd") else image_mask(self.path)]
 
 
@@ -62,7 +65,7 @@ def coco_parts(path: Path) -> dict[str, str] | None:
     whole = json.loads(path.read_bytes())
     if not isinstance(whole, dict) or not {"images", "annotations"} <= whole.keys():
         return None
-    categories = {category["id"]: category["name"] for category in whole.get("categories", ())}
+    categories = {category["id"]: category.get("name") for category in whole.get("categories", ())}
     shapes = defaultdict(list)
     for annotation in whole["annotations"]:
         shape = {key: annotation.get(key) for key in ("segmentation", "bbox")}
@@ -78,15 +81,16 @@ def coco_parts(path: Path) -> dict[str, str] | None:
 
 
 def _grid(stated: Sequence[int | None], shape: tuple[int, ...]) -> tuple[int, int]:
-    height, width = stated[0] or shape[0], stated[1] or shape[1]
+    height, width = int(stated[0] or shape[0]), int(stated[1] or shape[1])
     check_size(height, width)
     return height, width
 
 
 def _of_the_lesion(shapes: list[dict[str, Any]], regions: Sequence[str]) -> list[dict[str, Any]]:
+    labelled = [(fold(str(shape.get("label") or "")), shape) for shape in shapes]
     if regions:
-        return [shape for shape in shapes if fold(shape["label"]) in map(fold, regions)]
-    labels = {fold(shape["label"]) for shape in shapes}
+        return [shape for label, shape in labelled if label in map(fold, regions)]
+    labels = {label for label, _ in labelled}
     if len({label.rstrip("0123456789_- ") for label in labels}) > 1:
         raise ValueError(f"it outlines {listed(labels)}. Name the lesion with dataset.regions")
     return shapes
@@ -102,7 +106,7 @@ def _coco(part: dict[str, Any], shape: tuple[int, ...], regions: Sequence[str]) 
             size = _grid(code["size"], shape)
             if isinstance(code["counts"], list):
                 code = run_lengths.frPyObjects(code, *size)
-        elif polygons := [polygon for polygon in code or () if len(polygon) >= 6]:
+        elif polygons := [list(map(float, ring)) for ring in code or () if len(ring) >= 6]:
             _check_near(np.concatenate(polygons), size)
             code = run_lengths.merge(run_lengths.frPyObjects(polygons, *size))
         else:

@@ -15,6 +15,7 @@ from bench_datasets.spreadsheets.cells import canonical, fold, is_blank
 from bench_datasets.spreadsheets.roles import Roles, spare_cells
 from bench_datasets.spreadsheets.sheets import Sheet
 
+JOINS = ("file", "patient", "folder")
 FILE_COLUMNS = (
     "image",
     "file",
@@ -49,7 +50,7 @@ def joined(
         raise DataError(
             f"No row of {sheet.name} matches an image{f' (tried {attempts})' if tried else ''}. "
             "Name the column with dataset.key, and what it holds with dataset.join: file, patient, "
-            "or a DICOM keyword. Ids must match exactly: 7 is not 007."
+            "folder or a DICOM keyword. Ids must match exactly: 7 is not 007."
         )
 
     images = defaultdict(set)
@@ -81,11 +82,13 @@ def joined(
             and any(len(images[row]) > 1 for row in rows),
         }
         agreed = set.intersection(*(set(spare[row].items()) for row in rows)) if rows else set()
+        if rows and roles.patient and (roles.names_patients or record.patient is None):
+            record = record.with_patient(patients[rows[0]])
         result.append(
             replace(
                 record,
-                label=label if roles.label or not rows else record.label,
-                patient=patients[rows[0]] if roles.patient and rows else record.patient,
+                # An image whose patient the spreadsheet does not give is left out too.
+                label=label if roles.label or (roles.patient and not rows) else record.label,
                 cells={**record.cells, **dict(sorted(agreed))},
                 row=listed([sheet.place(row) for row in rows]),
                 problems=(*record.problems, *(("conflict", c) for c, so in causes.items() if so)),
@@ -104,12 +107,14 @@ def _ways(
         (roles.id, "file"),
         (roles.patient, "patient"),
         (roles.id, "patient"),
+        (roles.patient, "folder"),
+        (roles.id, "folder"),
         (roles.patient, "file"),
     ]
     if key:
         column = sheet.require(key, "key")
         usual = [way for way in usual if way[0] == column]
-        usual += [(column, by) for by in ("file", "patient", *KEYS)]
+        usual += [(column, by) for by in (*JOINS, *KEYS)]
     if join:
         usual = [way for way in usual if way[1] == join]
         usual += [(sheet.require(key, "key") if key else sheet.find(join) or roles.patient, join)]
@@ -131,6 +136,8 @@ def _matches(records: Sequence[Record], cells: Sequence[str], by: str) -> list[l
 
 def _names(record: Record, by: str) -> list[str]:
     image = record.images[0]
+    if by == "folder":
+        return list(set(fold(image.name).split("/")[:-1]))
     if by == "file":  # With any number of its folders.
         parts = without_suffix(fold(image.path.as_posix())).split("/")
         return ["/".join(parts[start:]) for start in range(len(parts))]

@@ -18,9 +18,7 @@ _GAP = r"[ _.-]+"
 _MASK = "mask|seg|segmentation|gt|groundtruth|ground_truth|anno|annotation|outline|contour|roiset"
 _PERHAPS_MASK = "roi|label|tumou?r|lesion"
 _IMAGE = "image|img|scan|original"
-_MASK_FOLDER = re.compile(
-    rf"(?!.*{_GAP}(?:and|with){_GAP})(?:(.*?){_GAP})?(?:{_MASK}|roi|label|ann)s?"
-)
+_MASK_FOLDER = re.compile(rf"(?!.*{_GAP}(?:and|with){_GAP})(?:(.*?){_GAP})?(?:{_MASK}|roi|label)s?")
 _IMAGE_FOLDER = re.compile(rf"(?:(.*?){_GAP})?(?:{_IMAGE}|dicom)s?")
 _IMAGE_NAME = re.compile(rf"^(?:{_IMAGE})(?:{_GAP}|(?=\d))|(?:^|{_GAP})(?:{_IMAGE})$")
 
@@ -57,12 +55,9 @@ class CocoFile:
 
     @classmethod
     def at(cls, path: Path) -> Self | None:
-        """None for any other file. If it is damaged, that shows when it is drawn as LabelMe's."""
-        try:
-            with reading(path, ""):
-                found = coco_parts(path)
-        except DataError:
-            return None
+        """None for any other JSON file."""
+        with reading(path, path.name):
+            found = coco_parts(path)
         parts: dict[str, dict[str, str]] = defaultdict(dict)
         for name, part in (found or {}).items():
             parts[stem(str(as_posix(name)))][without_suffix(fold(str(as_posix(name))))] = part
@@ -90,6 +85,7 @@ class Layout:
     """Images that an outline may or may not belong to."""
     orphans: list[str] = field(default_factory=list)
     """Outlines that belong to no image."""
+    damaged: list[str] = field(default_factory=list)
 
 
 def lay_out(files: Mapping[str, Path], regions: tuple[str, ...]) -> Layout:
@@ -109,12 +105,17 @@ def lay_out(files: Mapping[str, Path], regions: tuple[str, ...]) -> Layout:
         parts: dict[str, str | None] = dict.fromkeys(
             index.beside(name, bases) or index.below(name, bases)
         )
-        if not parts and name.lower().endswith(".json") and (coco := CocoFile.at(files[name])):
-            parts = {image: part for image in layout.images if (part := coco.part(image))}
+        if len(parts) > 1:
+            layout.ambiguous.update(parts)
+        elif not parts and name.lower().endswith(".json"):
+            try:
+                coco = CocoFile.at(files[name])
+            except DataError:
+                layout.damaged.append(name)
+                continue
+            parts = {image: part for image in layout.images if coco and (part := coco.part(image))}
             claims = Counter((stem(image), part) for image, part in parts.items())
             layout.ambiguous.update(i for i, part in parts.items() if claims[stem(i), part] > 1)
-        elif len(parts) > 1:
-            layout.ambiguous.update(parts)
         if not parts:
             layout.orphans.append(name)
         for image, part in parts.items():

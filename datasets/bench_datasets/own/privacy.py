@@ -18,7 +18,7 @@ from typing import Self
 from bench_datasets.cohort import DataError, Finding
 from bench_datasets.formulas import escape
 from bench_datasets.imaging.dicom import IDENTIFIERS, NAMES
-from bench_datasets.spreadsheets.cells import fold, number
+from bench_datasets.spreadsheets.cells import canonical, fold, number
 from bench_datasets.spreadsheets.roles import may_name_patients, words
 
 _KEY_BYTES = 32
@@ -82,7 +82,9 @@ class Aliases:
         """`of` tells apart the equal names of different patients, such as IM0001."""
         if self.key is None:
             return name
-        code = hmac.digest(self.key, ascii((kind, fold(of), fold(name))).encode(), "sha256")
+        code = hmac.digest(
+            self.key, ascii((kind, canonical(of), canonical(name))).encode(), "sha256"
+        )
         alias = f"{kind}-{code.hex()[:12]}"
         self._originals[alias] = original or name
         return alias

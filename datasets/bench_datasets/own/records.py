@@ -3,15 +3,15 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Self
 
 from bench_datasets.choices import Choices, Entry, choose
 from bench_datasets.cohort import Case, Cohort, DataError, Finding
 from bench_datasets.files import without_suffix
-from bench_datasets.imaging.dicom import dicom_header, is_dicom
+from bench_datasets.imaging.dicom import DICOM_SUFFIXES, dicom_header, is_dicom
 from bench_datasets.imaging.images import RASTER_SUFFIXES, TIFF_SUFFIXES, Header, tiff_header
 from bench_datasets.imaging.outlines import Outline
 from bench_datasets.messages import note, reading
@@ -64,24 +64,38 @@ class Record:
     label: str = ""
     patient: str | None = None
     """None if nothing is meant to name the patient."""
+    by_pattern: bool = False
+    group: str = ""
+    """The patient according to a spreadsheet, where a pattern overrules it."""
     id: str = ""
     cells: Mapping[str, str] = field(default_factory=dict)
     row: str = ""
     problems: tuple[tuple[str, str], ...] = ()
 
+    def with_pattern(self, pattern: str | None) -> Self:
+        """The patient is the pattern's first group or whole match, in the file's name or path."""
+        if not pattern:
+            return self
+        try:
+            search = re.compile(str(pattern)).search
+        except re.error as error:
+            raise DataError(f"dataset.patient_pattern is no regular expression: {error}.") from None
+        found = search(self.images[0].name.rpartition("/")[2]) or search(self.images[0].name)
+        patient = tidy(found[min(1, found.re.groups)] or "") if found else ""
+        return replace(self, patient=patient, by_pattern=True)
 
-def aliases_for(images: Iterable[ImageFile]) -> Aliases:
+    def with_patient(self, cell: str) -> Self:
+        """With what a spreadsheet says of the patient."""
+        if self.by_pattern:
+            return replace(self, group="" if is_blank(cell) else cell)
+        return replace(self, patient=cell)
+
+
+def aliases_for(images: Collection[ImageFile]) -> Aliases:
     """Paths may hold names, so one DICOM file is enough to hide all of a cohort's."""
-    return Aliases(secret_key() if any(i.header.dicom is not None for i in images) else None)
-
-
-def patient_in(name: str, pattern: str) -> str:
-    """The pattern's first group or whole match, in the file's name or else in its path."""
-    try:
-        found = re.search(str(pattern), PurePosixPath(name).name) or re.search(str(pattern), name)
-    except re.error as error:
-        raise DataError(f"dataset.patient_pattern is no regular expression: {error}.") from None
-    return (found[1 if found.re.groups else 0] or "").strip() if found else ""
+    sure = any(image.tags or image.name.lower().endswith(DICOM_SUFFIXES) for image in images)
+    perhaps = all(image.header.dicom is not None for image in images)
+    return Aliases(secret_key() if sure or perhaps else None)
 
 
 def image_cohort(
@@ -107,6 +121,7 @@ def image_cohort(
         image = record.images[0]
         patient = record.patient or image.patient or short[image.name]
         name = " ".join([short[image.name], *(_marks(record) if uses[image.name] > 1 else ())])
+        group = image.patient if tagged and record.patient and image.patient else record.group
         views, problems = _views(record, aliases, pixel_size)
         case = Case(
             id=shown.id or aliases("case", name, of=patient, original=image.name),
@@ -114,16 +129,18 @@ def image_cohort(
             label=None,
             metadata={**_scanner(image), **shown.cells},
             views=views,
-            group=aliases("patient", image.patient)
-            if tagged and record.patient and image.patient
-            else None,
+            group=aliases("patient", group) if group else None,
         )
         files = " and ".join(view.name for view in views)
         place = f"{files} ({record.row})" if record.row else files
         entries.append(Entry(case, shown.label, place, problems))
 
-    findings += [*_caveats(records, aliases), *aliases.save(source)]
-    return in_one_unit(choose(entries, choices, findings))
+    findings += _caveats(records, aliases)
+    lookup = aliases.save(source)
+    try:
+        return in_one_unit(choose(entries, choices, findings + lookup))
+    except DataError as error:
+        raise DataError(" ".join([str(error), *(finding.detail for finding in lookup)])) from None
 
 
 def _short_names(names: Iterable[str]) -> dict[str, str]:
@@ -154,18 +171,15 @@ def _without_secrets(
             "The labels would be the patients' names, ids or dates. Sort the images into a folder "
             "for each class, or take the labels from a spreadsheet's column with dataset.label."
         )
-    # The id of a file that cannot be read cannot be checked.
-    personal_ids = any(
-        record.images[0].problem or own.shown_in(record.id)
-        for record, own in zip(records, secrets, strict=True)
-    )
+    personal_ids = any(own.shown_in(r.id) for r, own in zip(records, secrets, strict=True))
     rows, dropped = screened([record.cells for record in records], secrets)
     findings += note("privacy", "Columns left out because they may identify patients", dropped, 30)
     return [
         replace(
             record,
             label="" if personal_labels or own.surely_in(record.label) else record.label,
-            id="" if personal_ids else record.id,
+            # Without its file's tags, an id cannot be checked.
+            id="" if personal_ids or record.images[0].problem else record.id,
             cells=row,
         )
         for record, row, own in zip(records, rows, secrets, strict=True)

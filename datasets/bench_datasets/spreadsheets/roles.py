@@ -9,17 +9,16 @@ from bench_datasets.messages import listed
 from bench_datasets.spreadsheets.cells import fold, is_blank
 from bench_datasets.spreadsheets.sheets import Sheet, bare
 
-_TAG = "(id|ids|uid|identifier|no|nr|num|number|code|name|key|hash|pseudonym|idx|index)"
+_ID = "id|ids|uid|identifier|code|key|ref|hash|pseudonym"
+_TAG = f"({_ID}|no|nr|num|number|name|idx|index)"
 _PERSON = (
-    "(patient|patients|patienten|paciente|paziente|pat|pt|subject|subj|participant|person|woman"
+    "(patient|patients|patienten|paciente|paziente|pat|subject|subj|participant|person|woman"
     "|individual|proband|mrn|medicalrecord|pid|患者|病人)"
 )
-_PATIENT = re.compile(
-    rf"(anon|anonymous|anonymi[sz]ed|pseudo|unique|study|dicom|tcia)?{_TAG}?(de|del)?{_PERSON}{_TAG}*"
-    rf"|.*(patient|subject|participant){_TAG}"
-)
+_PATIENT = re.compile(rf"{_TAG}?(de|del|of)?{_PERSON}{_TAG}*|pt{_TAG}|.*(patient|subject){_TAG}")
 _PERHAPS_PATIENT = re.compile(
-    rf"(case|group|groups|name|surname){_TAG}?|(study|record|hospital){_TAG}"
+    rf"(case|group|groups|name|surname|lesion|accession|sample){_TAG}?"
+    rf"|(study|record|hospital|exam|tumou?r){_TAG}"
 )
 
 
@@ -34,7 +33,9 @@ def metadata_key(column: str) -> str:
 
 
 def may_name_patients(column: str) -> bool:
-    return bool(_PATIENT.fullmatch(bare(column)))
+    """`Subject`, `PatientID` and `patient_id_anon` do; `patient_age` and `pT` do not."""
+    both = all(any(re.fullmatch(kind, word) for word in words(column)) for kind in (_PERSON, _ID))
+    return both or bool(_PATIENT.fullmatch(bare(column)))
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ class Roles:
     label: str | None
     patient: str | None
     id: str | None
+    names_patients: bool
+    """False if there is no patient column, or only one with a vague name such as `case`."""
     findings: tuple[Finding, ...]
 
     @property
@@ -71,7 +74,8 @@ def find_roles(
         if patients and bare(patients) != "patient":
             detail = f"Column '{patients}' was taken for the patient; dataset.group names another."
             findings += (Finding("patients", detail),)
-    return Roles(labels, patients, None if ids == patients else ids, findings)
+    sure = bool(group or (patients and may_name_patients(patients)))
+    return Roles(labels, patients, None if ids == patients else ids, sure, findings)
 
 
 def _patient_column(sheet: Sheet, taken: Collection[str | None]) -> str | None:

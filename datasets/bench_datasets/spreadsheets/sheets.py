@@ -51,15 +51,20 @@ class Sheet:
         if column := self.find(name):
             return column
         # The names of a table's features would crowd out the one that the user is looking for.
-        names = sorted(self.columns, key=lambda column: len(column))[:20]
+        names = listed(sorted(self.columns, key=len)[:20], 20)
+        # Without a header they are a patient's details, which no message may quote.
+        headless = re.search(r"\d{4}|\\|\w/\w+/", names)
+        hint = "Does it have a header?" if headless else f"Among its columns are {names}."
         raise DataError(
-            f"{self.name} has no column '{name}': name the right one with dataset.{setting}. "
-            f"Among its {len(self.columns)} columns are {listed(names, 20)}."
+            f"{self.name} has no column '{name}': name the right one with dataset.{setting}. {hint}"
         )
 
     def text(self, column: str | None) -> list[str]:
         """The tidied cells of a column, or blanks for no column."""
-        return list(map(tidy, self.columns[column])) if column else [""] * len(self.rows)
+        cells = list(map(tidy, self.columns[column])) if column else [""] * len(self.rows)
+        if all(re.fullmatch(r"(\d+\.0)?", cell) for cell in cells):  # pandas turns 7 into 7.0.
+            return [cell.removesuffix(".0") for cell in cells]
+        return cells
 
     def place(self, position: int) -> str:
         return f"row {self.rows[position]}"
