@@ -9,12 +9,12 @@ from bench.console import complain
 from bench.errors import UsageError, reason
 
 
-def main() -> int:
+def main(argv: list[str]) -> int:
     # Work is spread over processes, so a library's own threads would only fight them.
     for library in ("OMP", "OPENBLAS", "MKL", "NUMBA"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
     try:
-        arguments = parse(sys.argv[1:])
+        arguments = parse(argv)
         return import_module(f"bench.commands.{arguments.command}").main(arguments)
     except UsageError as error:
         complain(f"Error: {error}")
@@ -30,4 +30,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(sys.argv[1:]))

@@ -1,10 +1,10 @@
 """Arrays on disk under a hash of everything they depend on."""
 
 import hashlib
+import io
 import json
 import os
 import uuid
-import zipfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,6 +17,8 @@ from numpy.typing import NDArray
 
 Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 
+_DIGEST_LENGTH = 32
+
 
 def digest(*parts: object) -> str:
     """A hash of arrays, bytes and anything that JSON can hold."""
@@ -28,7 +30,7 @@ def digest(*parts: object) -> str:
         elif not isinstance(part, bytes):
             part = json.dumps(part, sort_keys=True).encode()
         total.update(hashlib.sha256(part).digest())
-    return total.hexdigest()[:32]
+    return total.hexdigest()[:_DIGEST_LENGTH]
 
 
 @contextmanager
@@ -44,17 +46,20 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_arrays(path: Path, arrays: Arrays) -> None:
+    """A NumPy archive followed by its hash, which `numpy.load` passes over."""
+    np.savez(archive := io.BytesIO(), allow_pickle=False, **arrays)
     with replacing(path) as draft:
-        np.savez(draft, allow_pickle=False, **arrays)
+        draft.write_bytes(archive.getvalue() + digest(archive.getvalue()).encode())
 
 
 def read_arrays(path: Path) -> Arrays | None:
-    """None if the file is missing, cut short, or fails the archive's checksums."""
+    """None if the file is missing or damaged."""
     try:
-        with path.open("rb") as file, np.load(file) as archive:
-            return dict(archive)
-    except (OSError, EOFError, ValueError, zipfile.BadZipFile):
+        content = path.read_bytes()
+    except FileNotFoundError:
         return None
+    archive, seal = content[:-_DIGEST_LENGTH], content[-_DIGEST_LENGTH:]
+    return dict(np.load(io.BytesIO(archive))) if digest(archive).encode() == seal else None
 
 
 def cache_folder() -> Path:

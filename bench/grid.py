@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from omegaconf import DictConfig
 
 from bench.computing import grouped, outcomes
-from bench.config.composer import Composer
 from bench.config.launching import launcher
 from bench.config.names import check_baseline, pipeline_names, swept_settings
 from bench.config.recipe import Recipe
@@ -18,9 +17,7 @@ from bench.publishing.terminal import show_cohort
 from bench.study import Run, Study
 
 
-def compare_grid(
-    command: str, recipes: Sequence[Recipe], composer: Composer, hydra: DictConfig
-) -> int:
+def compare_grid(command: str, recipes: Sequence[Recipe], hydra: DictConfig) -> int:
     jobs = Planner().jobs(recipes)
     names = dict(zip(jobs, pipeline_names([job.recipe for job in jobs]), strict=True))
     baseline = recipes[0].config["compare"]["baseline"]
@@ -29,7 +26,7 @@ def compare_grid(
     out = output_folder(recipes[0])
     for cohort in dict.fromkeys(job.cohort for job in jobs):
         show_cohort(cohort.summary)
-    results = outcomes(jobs, launcher(composer, hydra, out))
+    results = outcomes(jobs, launcher(hydra, out))
     swept = swept_settings([job.recipe for job in jobs])
     runs = [
         as_run(job, names[job], own, result)

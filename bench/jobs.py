@@ -68,14 +68,16 @@ class Planner:
         staged = [self.staged(recipe) for recipe in recipes]
         cohorts: dict[str, AuditedCohort] = {}
         jobs: dict[str, Job] = {}
-        for (recipe, stages), (protocol, *estimators) in zip(staged, built, strict=True):
+        for (recipe, stages), (protocol, scaler, selector, classifier) in zip(
+            staged, built, strict=True
+        ):
             external = isinstance(protocol, External)
             if (source := _source(recipe, external)) not in cohorts:
                 fellows = [s for r, s in staged if s and _source(r, external) == source]
                 cohorts[source] = self._cohort(recipe, fellows, external)
             if stages and stages.copies and protocol.optimistic:
                 raise UsageError("protocol=thesis cannot be combined with perturbed copies.")
-            job = Job(recipe, cohorts[source], stages, protocol, *estimators)
+            job = Job(recipe, cohorts[source], stages, protocol, scaler, selector, classifier)
             jobs.setdefault(job.key, job)
         for protocol, cohort in {(job.protocol, job.cohort) for job in jobs.values()}:
             protocol.splits(cohort.cases)

@@ -15,4 +15,4 @@ def main(arguments: Arguments) -> int:
     # Imported only now, so that a typo is answered at once.
     from bench.grid import compare_grid
 
-    return compare_grid(arguments.typed, recipes, composer, config)
+    return compare_grid(arguments.typed, recipes, config)

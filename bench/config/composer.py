@@ -7,17 +7,14 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, cast
 
-from hydra import initialize_config_dir
-from hydra.core.config_loader import ConfigLoader
-from hydra.core.global_hydra import GlobalHydra
 from hydra.errors import HydraException, MissingConfigException
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from yaml import YAMLError
 
-from bench.config.catalogue import AXES, CONF, options
-from bench.config.overrides import combinations, lines, parsed, quoted
+from bench.config.catalogue import AXES, options
+from bench.config.overrides import combinations, config_loader, lines, parsed, quoted
 from bench.config.recipe import Recipe, flattened
 from bench.errors import UsageError, suggestion
 from bench.parallel import mapped
@@ -33,18 +30,17 @@ class UnknownKey(UsageError):
 class Composer:
     config_dirs: Sequence[Path] = ()
 
-    @property
-    def loader(self) -> ConfigLoader:
-        if not GlobalHydra.instance().is_initialized():
-            initialize_config_dir(str(CONF), job_name="bench", version_base="1.3")
-        return GlobalHydra.instance().config_loader()
-
     def hydra_config(self, overrides: Sequence[str]) -> DictConfig:
         """The config that says which sweeper and launcher to use, and what a preset sweeps."""
         own = [
             o for o in parsed(overrides) if o.is_hydra_override() or o.key_or_group == "experiment"
         ]
-        return self._compose(lines(own), RunMode.MULTIRUN)
+        try:
+            return self._compose(lines(own), RunMode.MULTIRUN)
+        except UnknownKey as error:
+            rest = self.hydra_config(lines(o for o in own if o.key_or_group != error.key))
+            known = dict(flattened(cast(dict[str, Any], OmegaConf.to_container(rest))))
+            raise UsageError(f"{error} {_key_suggestion(error.key, set(known))}") from None
 
     def with_preset(self, overrides: Sequence[str]) -> list[str]:
         """`hydra.sweeper.params`, then what the user typed, less what is meant for Hydra."""
@@ -102,9 +98,8 @@ class Composer:
             if not isinstance(config.get(axis), dict):
                 raise UsageError(f"{axis} needs an option. {suggestion('', self._options(axis))}")
         _keep_out_of_search(config, {_key(override) for override in overrides})
-        chosen = {axis: choices[axis] for axis in AXES} | {
-            "extractor": "+".join(config["extractor"])
-        }
+        chosen = {axis: choices.get(axis) for axis in AXES}
+        chosen["extractor"] = "+".join(config["extractor"])
         return Recipe(
             config, chosen | ({"test": choices["dataset@test"]} if "test" in config else {})
         )
@@ -117,7 +112,7 @@ class Composer:
             folders = (quoted(f"file://{folder}") for folder in self.config_dirs)
             overrides = [*overrides, f"hydra.searchpath=[{','.join(folders)}]"]
         try:
-            return self.loader.load_configuration("config", overrides, mode)
+            return config_loader().load_configuration("config", overrides, mode)
         except MissingConfigException as error:
             axis, _, typed = str(error.missing_cfg_file).rpartition("/")
             hint = suggestion(typed, error.options or self._options(axis))

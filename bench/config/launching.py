@@ -13,18 +13,17 @@ from omegaconf import DictConfig, open_dict
 
 from bench.cache import cache_folder
 from bench.computing import Compute, Failures, compute_here, grouped
-from bench.config.composer import Composer
-from bench.config.overrides import quoted
+from bench.config.overrides import config_loader, quoted
 from bench.console import say
 from bench.errors import reason
 from bench.jobs import Job
 
 
-def context(composer: Composer) -> HydraContext:
-    return HydraContext(config_loader=composer.loader, callbacks=Callbacks())
+def context() -> HydraContext:
+    return HydraContext(config_loader=config_loader(), callbacks=Callbacks())
 
 
-def launcher(composer: Composer, config: DictConfig, out: Path, *, quiet: bool = False) -> Compute:
+def launcher(config: DictConfig, out: Path, *, quiet: bool = False) -> Compute:
     if config.hydra.runtime.choices["hydra/launcher"] == "basic":
         return partial(compute_here, quiet=quiet)
     with open_dict(config):
@@ -33,7 +32,7 @@ def launcher(composer: Composer, config: DictConfig, out: Path, *, quiet: bool =
             f"hydra.sweep.dir={quoted(config.hydra.sweep.dir)}",
             "hydra.output_subdir=null",
         ]
-    return partial(_launch, context(composer), config)
+    return partial(_launch, context(), config)
 
 
 def _launch(hydra: HydraContext, config: DictConfig, jobs: Sequence[Job]) -> Failures:

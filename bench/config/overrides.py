@@ -3,18 +3,28 @@
 from collections.abc import Iterable, Sequence
 from itertools import product
 
+from hydra import initialize_config_dir
+from hydra.core.config_loader import ConfigLoader
+from hydra.core.global_hydra import GlobalHydra
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Override, Quote, QuotedString
 from hydra.errors import HydraException
 
+from bench.config.catalogue import CONF
 from bench.errors import UsageError, without_passwords
 
 _FREE_TEXT = {"dataset", "test", "data", "out", "model", "compare", "extractor", "hydra"}
 
 
+def config_loader() -> ConfigLoader:
+    if not GlobalHydra.instance().is_initialized():
+        initialize_config_dir(str(CONF), job_name="bench", version_base="1.3")
+    return GlobalHydra.instance().config_loader()
+
+
 def parsed(texts: Iterable[str]) -> list[Override]:
     """Of overrides with the same key, the last counts."""
-    parser = OverridesParser.create()
+    parser = OverridesParser.create(config_loader=config_loader())
     overrides = (_parse(parser, f"+{t}" if t.startswith("experiment=") else t) for t in texts)
     return list({(o.key_or_group, o.package): o for o in overrides}.values())
 

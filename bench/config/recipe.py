@@ -16,7 +16,7 @@ class Recipe:
 
     def settings(self, *keys: str) -> dict[str, Any]:
         """What can change a result under these keys, for hashing."""
-        settings = {key: self.config.get(key) for key in keys}
+        settings = {key: self.config[key] for key in keys if key in self.config}
         if self.config["tuning"]["_target_"] is None:
             for axis in settings.keys() & {"selector", "classifier"}:
                 settings[axis] = {k: v for k, v in settings[axis].items() if k != "search_space"}

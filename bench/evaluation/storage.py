@@ -40,7 +40,7 @@ def save_result(result: Result, path: Path) -> None:
 
 def load_result(path: Path) -> Result | None:
     """None if the file is missing or damaged."""
-    if (arrays := read_arrays(path)) is None or "header" not in arrays:
+    if (arrays := read_arrays(path)) is None:
         return None
     header = json.loads(arrays["header"].item())
     if header["format"] > FORMAT:

@@ -44,7 +44,9 @@ def search(arguments: Arguments, composer: Composer, config: DictConfig) -> int:
             "A search under protocol=external would tune on the test cohort. Search first."
         )
     swept = [override for override in overrides if override.is_sweep_override()]
-    default_space = all(override.key_or_group in (*AXES, "arm") for override in swept)
+    default_space = all(
+        override.key_or_group.partition("/")[0] in (*AXES, "arm") for override in swept
+    )
     if not swept and not any(
         first.recipe.config[axis].get("search_space") for axis in ("selector", "classifier")
     ):
@@ -68,7 +70,7 @@ def search(arguments: Arguments, composer: Composer, config: DictConfig) -> int:
             uses_default_space=default_space,
             composer=composer,
             planner=planner,
-            compute=launcher(composer, config, out, quiet=True),
+            compute=launcher(config, out, quiet=True),
         )
         trials.searching(first)
         say(
@@ -76,7 +78,7 @@ def search(arguments: Arguments, composer: Composer, config: DictConfig) -> int:
             f"The study '{name}' holds {len(ledger.study.trials)} trials so far."
         )
         sweeper = Plugins.instance().instantiate_sweeper(
-            hydra_context=context(composer), task_function=trials, config=config
+            hydra_context=context(), task_function=trials, config=config
         )
         try:
             sweeper.sweep(lines(overrides))

@@ -48,7 +48,10 @@ class OptunaSweeper(Sweeper):
         """Only finished trials are stored, so an interrupted study goes on as if undisturbed."""
         import optuna
 
-        stored, draft = self.objective.study, optuna.create_study(direction=self.direction)
+        stored, draft = (
+            self.objective.study,
+            optuna.create_study(direction=self.objective.study.direction),
+        )
         draft.add_trials(stored.trials)
         while (done := len(draft.get_trials(deepcopy=False))) < self.objective.n_trials:
             batch = {}

@@ -3,10 +3,10 @@
 Hydra imports every plugin module at start, so Optuna is imported only where it is used.
 """
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.core.override_parser.types import IntervalSweep, Override, RangeSweep
+from hydra.core.override_parser.types import Override
 
 if TYPE_CHECKING:
     from optuna.distributions import BaseDistribution
@@ -23,12 +23,12 @@ def distribution(sweep: Override) -> "BaseDistribution":
     """
     from optuna.distributions import CategoricalDistribution, FloatDistribution, IntDistribution
 
-    value = sweep.value()
-    if isinstance(value, IntervalSweep):
+    value: Any = sweep.value()
+    if sweep.is_interval_sweep():
         if isinstance(value.start, int) and isinstance(value.end, int):
             return IntDistribution(value.start, value.end, log="log" in value.tags)
         return FloatDistribution(value.start, value.end, log="log" in value.tags)
-    if isinstance(value, RangeSweep) and not value.shuffle:
+    if sweep.is_range_sweep() and not value.shuffle:
         start, stop, step = value.start, value.stop, value.step
         if isinstance(start, int) and isinstance(stop, int) and isinstance(step, int):
             return IntDistribution(start, stop - (stop - start) % step, step=step)

@@ -1,0 +1,4 @@
+# @package _global_
+defaults:
+  - override /extractor: lbp
+  - override /classifier: knn

@@ -1,0 +1,4 @@
+# @package _global_
+defaults:
+  - override /extractor: [ltp, conventional]
+  - override /classifier: ladtree

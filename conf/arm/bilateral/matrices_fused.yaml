@@ -1,0 +1,4 @@
+# @package _global_
+defaults:
+  - override /extractor: [glcm, run_length, conventional]
+  - override /classifier: ladtree

@@ -1,0 +1,6 @@
+# @package _global_
+defaults:
+  - override /selector: immune
+
+selector:
+  kernel: poly
