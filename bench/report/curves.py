@@ -34,7 +34,7 @@ def _mean(curves: list[Floats]) -> Floats:
 def _counts(result: Result) -> Iterator[tuple[Integers, Integers]]:
     """In each test part with both classes, false and true positives as the threshold falls."""
     predictions = result.predictions
-    starts = [] if result.protocol.pooled else np.flatnonzero(np.diff(predictions.split)) + 1
+    starts = np.flatnonzero(np.diff(predictions.split) * (not result.protocol.pooled)) + 1
     labels = np.split(result.cases.y[predictions.case], starts)
     for y, scores in zip(labels, np.split(predictions.score, starts), strict=True):
         if 0 < y.sum() < len(y):

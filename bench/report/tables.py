@@ -107,7 +107,8 @@ def cell(value: Any, form: str = "") -> str:
         return "yes" if value else "no"
     if form == "p":
         return "< 0.001" if value < 0.001 else f"{value:.3f}"
-    return re.sub("^-", "−", format(value, form or (".4g" if isinstance(value, float) else "")))
+    number = format(value, form or (".4g" if isinstance(value, float) else ""))
+    return re.sub("^-", "−", number).replace("%", " %")
 
 
 def latex(table: Table) -> str:

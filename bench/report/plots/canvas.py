@@ -1,6 +1,7 @@
 """The look that all figures share. Lengths are in inches, and no layout engine runs."""
 
 import io
+import re
 import textwrap
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -20,14 +21,8 @@ LINE = 0.16
 """The height of a line of text."""
 
 # Okabe and Ito's palette, which readers with any common colour blindness tell apart.
-BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY = COLOURS = (
-    "#0072b2",
-    "#d55e00",
-    "#009e73",
-    "#cc79a7",
-    "#e69f00",
-    "#56b4e9",
-)
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+BLUE, VERMILION = COLOURS[:2]
 INK, GREY, PALE = "#1c2530", "#7a838d", "#e4e8ec"
 
 _TOP = 0.3
@@ -41,6 +36,8 @@ _STYLE: dict[Any, Any] = {
     "font.size": 8.5,
     "grid.color": PALE,
     "legend.frameon": False,
+    "legend.handlelength": 2.4,
+    "legend.labelspacing": 0.3,
     "lines.linewidth": 1.5,
     "svg.fonttype": "none",
     "text.color": INK,
@@ -61,29 +58,25 @@ def canvas(
     axes = figure.add_axes((left / width, bottom / tall, 1 - (left + right) / width, height / tall))
     # Left to place its own labels and title, matplotlib measures every tick twice more.
     axes.xaxis.set_label_coords(0.5, -0.25 / height)
-    axes.yaxis.set_label_coords(-0.38 / (width - left - right), 0.5)
+    axes.yaxis.set_label_coords((0.17 - left) / (width - left - right), 0.5)
     axes.set_title("", y=1)
     return figure, axes
 
 
 def rows(
-    labels: Sequence[str],
-    measure: str,
-    *,
-    width: float = FULL,
-    right: float = 0.15,
-    below: float = 0,
+    labels: Sequence[str], measure: str, *, right: float = 0.15, below: float = 0
 ) -> tuple[Figure, Axes]:
     """A canvas on which y = 0, 1, 2... runs down the labels. `below` is room for taller ticks."""
-    labels = [wrapped(label, int(6.5 * width)) for label in labels]
-    pitch = 0.05 + LINE * max(label.count("\n") + 1 for label in labels)
+    labels = [wrapped(label, 46) for label in labels]
+    pitch = 0.04 + LINE * max(n_lines([label]) for label in labels)
     height = max(pitch, 0.34 if len(labels) < 8 else 0) * len(labels)
     figure, axes = canvas(
-        width, height, left=text_width(labels) + 0.2, right=right, bottom=0.45 + below
+        FULL, height, left=text_width(labels) + 0.2, right=right, bottom=0.45 + below
     )
     axes.xaxis.set_label_coords(0.5, -(0.25 + below) / height)
     axes.set(ylim=(len(labels) - 0.5, -0.5), yticks=[], xlabel=measure)
     axes.spines["left"].set_visible(False)
+    axes.locator_params("x", nbins=6, steps=[1, 2, 5, 10])
     axes.grid(axis="x")
     beside(axes, labels, side="left")
     return figure, axes
@@ -97,7 +90,13 @@ def beside(axes: Axes, labels: Sequence[str], *, side: str) -> None:
 
 
 def wrapped(text: str, characters: int) -> str:
-    return "\n".join(textwrap.wrap(text, characters))
+    wrapper = textwrap.TextWrapper(characters, break_on_hyphens=False)
+    wrapper.wordsep_simple_re = re.compile(r"(\s+|(?<=[+_,]))")  # Names have no spaces.
+    return "\n".join(wrapper.wrap(text))
+
+
+def n_lines(texts: Sequence[str]) -> int:
+    return sum(text.count("\n") + 1 for text in texts)
 
 
 def text_width(texts: Sequence[str]) -> float:
@@ -138,4 +137,6 @@ def _styled(extra: dict[Any, Any]) -> Iterator[None]:
 def _stamp(figure: Figure, caveat: str) -> None:
     """Inside the figure, so that it stays when the figure is copied out of the report."""
     width, height = figure.get_size_inches()
-    figure.text(1 - 0.15 / width, 1 - 0.08 / height, caveat, ha="right", va="top", color=VERMILION)
+    figure.text(
+        1 - 0.15 / width, 1 - 0.08 / height, caveat, ha="right", va="top", color=VERMILION, size=7.5
+    )

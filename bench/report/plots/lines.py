@@ -1,22 +1,34 @@
-"""Curves over a shared axis, with a legend beneath."""
+"""Curves over a shared axis."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from bench.evaluation.result import Result
 from bench.report import curves
 from bench.report.decisions import Decisions
-from bench.report.plots.canvas import COLOURS, GREY, HALF, INK, LINE, canvas, wrapped
+from bench.report.plots.canvas import (
+    COLOURS,
+    FULL,
+    GREY,
+    HALF,
+    INK,
+    LINE,
+    canvas,
+    n_lines,
+    text_width,
+    wrapped,
+)
 from bench_methods.arrays import Floats
 
 _DASHES = ("-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1, 1, 1)), (0, (2, 2)), (0, (7, 1.5)))
 _REFERENCE: dict[str, Any] = {"color": GREY, "linewidth": 0.8}
-_SQUARE: dict[str, Any] = {"xlim": (-0.01, 1.01), "ylim": (-0.01, 1.01)}
 _ENDS = np.array([0.0, 1.0])
 
 
@@ -34,7 +46,7 @@ def roc(results: Mapping[str, Result]) -> Figure:
         for rank, (name, result) in enumerate(results.items())
     ]
     lines.append(_Line("chance", _ENDS, _ENDS, _REFERENCE))
-    return _plot(lines, xlabel="1 − specificity", ylabel="Sensitivity", **_SQUARE)
+    return _square(lines, xlabel="1 − specificity", ylabel="Sensitivity")
 
 
 def precision_recall(results: Mapping[str, Result]) -> Figure:
@@ -44,7 +56,7 @@ def precision_recall(results: Mapping[str, Result]) -> Figure:
         lines.append(_Line(f"{name}: AP {precision.mean():.3f}", recall, precision, _look(rank)))
     prevalence = result.cases.y[result.predictions.case].mean()
     lines.append(_Line("chance", _ENDS, np.full(2, prevalence), _REFERENCE))
-    return _plot(lines, xlabel="Recall (sensitivity)", ylabel="Precision (PPV)", **_SQUARE)
+    return _square(lines, xlabel="Recall (sensitivity)", ylabel="Precision (PPV)")
 
 
 def calibration(decisions: Mapping[str, Decisions]) -> Figure:
@@ -53,7 +65,7 @@ def calibration(decisions: Mapping[str, Decisions]) -> Figure:
         for rank, (name, one) in enumerate(decisions.items())
     ]
     lines.append(_Line("perfect calibration", _ENDS, _ENDS, _REFERENCE))
-    return _plot(lines, xlabel="Predicted probability", ylabel="Share that is positive", **_SQUARE)
+    return _square(lines, xlabel="Predicted probability", ylabel="Share that is positive")
 
 
 def net_benefit(decisions: Mapping[str, Decisions]) -> Figure:
@@ -69,7 +81,7 @@ def net_benefit(decisions: Mapping[str, Decisions]) -> Figure:
     ]
     top = max(first.prevalence, 0.05)
     limits = {"xlim": (0, x[-1]), "ylim": (-0.15 * top, 1.05 * top)}
-    return _plot(lines, xlabel="Threshold probability", ylabel="Net benefit", **limits)
+    return _square(lines, xlabel="Threshold probability", ylabel="Net benefit", **limits)
 
 
 def error(results: Mapping[str, Result]) -> Figure:
@@ -79,7 +91,7 @@ def error(results: Mapping[str, Result]) -> Figure:
         for rank, (name, result) in enumerate(results.items())
         if len(y := result.selection.curve)
     ]
-    return _plot(lines, counted=True, xlabel="Number of features", ylabel="Error")
+    return _wide(lines, xlabel="Number of features", ylabel="Error")
 
 
 def convergence(results: Mapping[str, Result]) -> Figure:
@@ -88,7 +100,7 @@ def convergence(results: Mapping[str, Result]) -> Figure:
         for rank, (name, result) in enumerate(results.items())
         if len(y := result.selection.history)
     ]
-    return _plot(lines, counted=True, xlabel="Generation", ylabel="Best fitness")
+    return _wide(lines, xlabel="Generation", ylabel="Best fitness")
 
 
 def history(numbers: Floats, aucs: Floats) -> Figure:
@@ -96,7 +108,7 @@ def history(numbers: Floats, aucs: Floats) -> Figure:
         _Line("a trial", numbers, aucs, _look(0, marker="o") | {"linestyle": ""}),
         _Line("best so far", numbers, np.fmax.accumulate(aucs), _look(1, drawstyle="steps-post")),
     ]
-    return _plot(lines, counted=True, xlabel="Trial", ylabel="AUC in the search")
+    return _wide(lines, xlabel="Trial", ylabel="AUC in the search")
 
 
 def _look(rank: int, **more: Any) -> dict[str, Any]:
@@ -105,14 +117,30 @@ def _look(rank: int, **more: Any) -> dict[str, Any]:
     return {"color": COLOURS[index], "linestyle": _DASHES[index], "markersize": 3.5} | more
 
 
-def _plot(lines: Sequence[_Line], counted: bool = False, **settings: Any) -> Figure:
+def _square(lines: Sequence[_Line], **settings: Any) -> Figure:
+    """Half a page wide, with the legend beneath."""
     labels = [wrapped(line.label, 44) for line in lines]
-    legend_height = LINE * sum(label.count("\n") + 1 for label in labels)
-    figure, axes = canvas(HALF, 2.1 if counted else 2.7, bottom=0.55 + legend_height)
+    depth = LINE * n_lines(labels)
+    figure, axes = canvas(HALF, 2.7, bottom=0.55 + depth)
+    handles = _draw(axes, lines, {"xlim": (-0.01, 1.01), "ylim": (-0.01, 1.01)} | settings)
+    figure.legend(handles, labels, loc="lower left")
+    return figure
+
+
+def _wide(lines: Sequence[_Line], **settings: Any) -> Figure:
+    """Over a count, with the legend at the right."""
+    labels = [wrapped(line.label, 34) for line in lines]
+    height = max(1.8, LINE * n_lines(labels))
+    figure, axes = canvas(FULL, height, left=0.7, right=text_width(labels) + 0.7)
+    handles = _draw(axes, lines, settings)
+    axes.xaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
+    figure.legend(handles, labels, loc="upper left", bbox_to_anchor=axes.get_position().max)
+    return figure
+
+
+def _draw(axes: Axes, lines: Sequence[_Line], settings: Mapping[str, Any]) -> list[Line2D]:
     handles = [axes.plot(line.x, line.y, **line.look)[0] for line in lines]
     axes.set(**settings)
-    axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=counted))
-    axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    axes.locator_params(nbins=6, steps=[1, 2, 5, 10])
     axes.grid()
-    figure.legend(handles, labels, loc="lower left", labelspacing=0.3, handlelength=2.4)
-    return figure
+    return handles

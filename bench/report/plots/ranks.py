@@ -7,7 +7,18 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from bench.report.plots.canvas import BLUE, FULL, GREY, INK, LINE, beside, rows, text_width, wrapped
+from bench.report.plots.canvas import (
+    BLUE,
+    FULL,
+    GREY,
+    INK,
+    LINE,
+    beside,
+    n_lines,
+    rows,
+    text_width,
+    wrapped,
+)
 from bench.report.tables import cell
 from bench_methods.arrays import Floats
 
@@ -45,10 +56,10 @@ def boxes(samples: Mapping[str, Floats], letters: Sequence[str], measure: str) -
     return figure
 
 
-def shares(values: Mapping[str, float], measure: str, width: float = FULL) -> Figure:
-    figure, axes = rows(list(values), measure, width=width, right=0.55)
+def shares(values: Mapping[str, float], measure: str) -> Figure:
+    figure, axes = rows(list(values), measure, right=0.55)
     axes.hlines(np.arange(len(values)), 0, list(values.values()), color=BLUE, linewidth=8)
-    axes.set(xlim=(0, 1), xticks=[0, 0.25, 0.5, 0.75, 1] if width == FULL else [0, 0.5, 1])
+    axes.set(xlim=(0, 1), xticks=[0, 0.25, 0.5, 0.75, 1])
     beside(axes, [f"{value:.2f}" for value in values.values()], side="right")
     return figure
 
@@ -57,9 +68,9 @@ def heat(grid: pd.DataFrame, form: str, measure: str) -> Figure:
     """Every cell holds its number, so that the shades need no key."""
     n_rows, n_columns = grid.shape
     labels = list(grid.index)
-    characters = int((FULL - 0.4 - min(text_width(labels), FULL / 2)) / n_columns / 0.07)
+    characters = int((FULL - 0.4 - min(text_width(labels), FULL / 2)) / n_columns / 0.08)
     heads = [wrapped(head, max(characters, 4)) for head in grid.columns]
-    depth = LINE * max(head.count("\n") + 1 for head in heads)
+    depth = LINE * max(n_lines([head]) for head in heads)
     figure, axes = rows(labels, measure, below=depth - LINE)
     values = grid.to_numpy(float)
     spread = max(np.nanmax(values) - np.nanmin(values), 0.05)  # Lest a trifle look like a gulf.
@@ -68,7 +79,7 @@ def heat(grid: pd.DataFrame, form: str, measure: str) -> Figure:
     colours = mpl.colormaps["Blues"]
     axes.pcolormesh(*edges, shades, cmap=colours, vmin=0, vmax=1, edgecolors="white", linewidth=1)
     for row, column in np.argwhere(np.isfinite(values)):
-        ink = "white" if shades[row, column] > 0.62 else INK
+        ink = "white" if shades[row, column] > 0.66 else INK
         number = format(values[row, column], form)
         axes.text(column, row, number, ha="center", va="center", color=ink)
     axes.set_xticks(range(n_columns), heads)

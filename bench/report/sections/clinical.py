@@ -11,6 +11,7 @@ from bench.report.blocks import Block, Chart, Table
 from bench.report.chapter import Chapter
 from bench.report.decisions import Decisions
 from bench.report.plots import lines
+from bench.report.tables import cell
 from bench.statistics.comparison import compare
 
 _MOST_CURVES = 5
@@ -55,7 +56,8 @@ def curves(chapter: Chapter) -> Iterator[Block]:
         "thresholds",
         "Sensitivity and specificity",
         "Each threshold was chosen in a training part and applied to its test part, so the "
-        "sensitivity aimed at can be missed. The intervals count each patient once. Predictive "
+        "sensitivity aimed at can be missed. The balanced one maximises sensitivity plus "
+        "specificity. The intervals count each patient once. Predictive "
         f"values hold only for this cohort's share of positives.{extent}",
         pd.DataFrame(points),
     )
@@ -72,11 +74,12 @@ def radiologists(chapter: Chapter) -> Iterator[Block]:
     )
     if not chapter.comparison.optimistic:
         [pair] = compare(rivals, baseline=birads.LEGEND).pairs.itertuples()
+        ends = pair.auc_difference, pair.difference_low, pair.difference_high
+        gap, low, high = (cell(number, "+.3f") for number in ends)
         outcome = "are shown" if pair.different else "are not shown"
         summary += (
             f" They {outcome} to differ: the pipeline's AUC minus theirs is "
-            f"{pair.auc_difference:+.3f} (95 % interval {pair.difference_low:+.3f} to "
-            f"{pair.difference_high:+.3f})."
+            f"{gap} (95 % interval {low} to {high})."
         )
         if len(chapter.runs) > 1:
             summary += " The pipeline was picked as the leader on these cases, which favours it."
@@ -103,6 +106,6 @@ def radiologists(chapter: Chapter) -> Iterator[Block]:
 def _points(decisions: Decisions) -> list[dict[str, object]]:
     calls = {
         "balanced": decisions.tests.balanced_decision,
-        f"{HIGH_SENSITIVITY:.0%} sensitivity": decisions.tests.sensitive_decision,
+        f"{100 * HIGH_SENSITIVITY:g} % sensitivity": decisions.tests.sensitive_decision,
     }
     return [{"threshold": name, **decisions.rates(called)} for name, called in calls.items()]

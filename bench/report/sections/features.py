@@ -81,16 +81,21 @@ def _error_curves(chapter: Chapter, results: Mapping[str, Result]) -> Iterator[C
         if result.selection.curve.size:
             extractor = chapter.runs[name].options.get("extractor", "")
             by_extractor.setdefault(extractor, {})[name] = result
-    error = "The error that the selector minimised inside training parts, averaged over them."
+    error = (
+        "The error that the selector minimised inside the training parts (by default, the Brier "
+        "score), averaged over them."
+    )
     if chapter.comparison.optimistic:
         error = "The .632+ error of Fisher's discriminant, with features ranked on all cases."
     several = len(by_extractor) > 1
     for number, (extractor, members) in enumerate(islice(by_extractor.items(), _MOST_EXTRACTORS)):
+        # In the grid's order, so that a selector keeps its colour from one figure to the next.
+        shown = {name: members[name] for name in chapter.runs if name in _first(members)}
         yield Chart(
             "error_curves" + f"_{'abcd'[number]}" * several,
             "Error by number of features" + f": {extractor}" * several,
             f"{error} A dot marks the lowest.",
-            partial(lines.error, _first(members)),
+            partial(lines.error, shown),
         )
 
 
@@ -124,14 +129,14 @@ def _frequencies(results: Mapping[str, Result]) -> Iterator[Block]:
     )
     totals = shares.sum(axis=1)
     shares = shares.loc[totals[totals > 0].nlargest(_MOST_FEATURES).index]
-    measure = "Share of training parts that kept it"
+    measure, several = "Share of training parts that kept it", shares.shape[1] > 1
     yield Chart(
         "selection_frequency",
-        "The features that were kept most often",
+        f"The features that {'were' if several else shares.columns[0]} kept most often",
         "Features that carry the same information take turns, so a low share need not mean that "
         "one is useless.",
         partial(ranks.heat, shares, ".2f", measure)
-        if shares.shape[1] > 1
+        if several
         else partial(ranks.shares, shares.iloc[:, 0].to_dict(), measure),
     )
     rows = [
@@ -162,7 +167,7 @@ def _chosen(results: Mapping[str, Result]) -> Iterator[Table]:
             yield Table(
                 "best_features",
                 f"The features of {name}",
-                "What the best pipeline that picks named features keeps when fitted on all cases.",
+                "The best pipeline that keeps named features, fitted on all cases.",
                 table,
             )
             return

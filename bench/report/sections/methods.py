@@ -21,14 +21,14 @@ from bench.report.references import credit
 from bench.study import Run, Study
 
 _STAGES = {
-    "filter": "Images were filtered with {}.",
-    "segmenter": "The region measured was set by {}.",
-    "extractor": "Features were extracted with {}.",
-    "augment": "Training parts were augmented with {}.",
-    "scaler": "Features were scaled with {}.",
-    "selector": "They were selected with {}.",
-    "classifier": "Cases were classified with {}.",
-    "tuning": "Settings were tuned with {}.",
+    "filter": "The filter was {}.",
+    "segmenter": "The region measured came from {}.",
+    "extractor": "The features were {}.",
+    "augment": "Augmentation: {}.",
+    "scaler": "Features were prepared by {}.",
+    "selector": "Selection was by {}.",
+    "classifier": "The classifier was {}.",
+    "tuning": "Tuning: {}.",
 }
 _PROPER = r"(?!Butterworth|Gaussian|Haralick|Optuna)"
 
@@ -40,8 +40,8 @@ def methods(study: Study, chapters: Sequence[Chapter]) -> Iterator[Block]:
     if search := study.search:
         yield (
             f"Before a search of {len(search.trials):,} trials with Optuna (Akiba et al., 2019), "
-            f"{search.n_set_aside:,} patients were set aside. No trial saw them. The best trial's "
-            "pipeline was trained on the other patients, and scored on them."
+            f"{search.n_set_aside:,} patients were set aside. The best trial's pipeline was "
+            "trained on the others, and tested on those set aside, whom no trial had seen."
         )
     if chapters:
         yield _paragraph(s for chapter in chapters for s in _evaluation(chapter, bool(search)))
@@ -99,10 +99,10 @@ def _stage(axis: str, runs: Sequence[Run], folders: Sequence[Path]) -> str:
         return "No features were discarded." if axis == "selector" and used else ""
     phrases = []
     for name, settings in used.items():
-        notes = [_phrase(comments.get(name, "")) or settings.get("_target_"), credit(axis, name)]
-        note = "; ".join(filter(None, notes))
-        phrases.append(f"{name} ({note})" if note else name)
-    sentence = _STAGES[axis].format(_listed(phrases))
+        described = _phrase(comments.get(name, "")) or settings.get("_target_")
+        source = "; ".join(filter(None, [name, credit(axis, name)]))
+        phrases.append(f"{described} ({source})" if described and name != "none" else name)
+    sentence = _STAGES[axis].format(", or ".join(phrases))
     fusions = [" + ".join(names) for run in runs if len(names := _methods_on(axis, run)) > 1]
     return sentence + (f" Extractors were fused as {_listed(fusions)}." if fusions else "")
 
@@ -147,7 +147,7 @@ def _splits(result: Result) -> str:
         case protocols.LeaveOneOut():
             return "Each patient was left out in turn, and one AUC taken over the pooled scores."
         case protocols.Holdout(ratio=ratio):
-            return f"The patients were split once, and {ratio:.0%} of them used for training."
+            return f"The patients were split once, and {100 * ratio:.0f} % of them trained on."
         case protocols.External():
             tested = len(result.predictions.case)
             return f"Of these cases, the {tested:,} of a second cohort served only for testing."
@@ -174,8 +174,8 @@ def _description(chapter: Chapter) -> Iterator[str]:
         yield (
             f"In {count:,} of {len(leader.failures):,} training parts, inner folds by patient gave "
             "probabilities (Platt, 1999), a threshold by Youden's index and one for "
-            f"{HIGH_SENSITIVITY:.0%} sensitivity. Sensitivity, specificity, calibration and net "
-            "benefit (Vickers and Elkin, 2006) come from the matching test parts."
+            f"{100 * HIGH_SENSITIVITY:g} % sensitivity. Sensitivity, specificity, calibration "
+            "and net benefit (Vickers and Elkin, 2006) come from the matching test parts."
         )
     if not leader.protocol.optimistic and any(r.selection.frequency.size for r in results):
         yield "The selection's stability was measured across splits (Nogueira et al., 2018)."
@@ -191,7 +191,7 @@ def _settings(runs: Sequence[Run]) -> pd.DataFrame:
                     if tuned or not key.startswith("search_space"):
                         found.setdefault((axis, name), {}).setdefault(key, []).append(str(value))
     rows = [
-        (*method, "; ".join(f"{key} = {_listed(values)}" for key, values in settings.items()))
+        (*method, "; ".join(f"{key}={_listed(values)}" for key, values in settings.items()))
         for method, settings in found.items()
     ]
     return pd.DataFrame(rows, columns=["stage", "option", "settings"])

@@ -1,5 +1,6 @@
 """What concerns the study as a whole: its cohorts, its failures and its search."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
@@ -9,8 +10,10 @@ import pandas as pd
 from bench.report.blocks import Block, Chart, Table, Typed
 from bench.report.chapter import caveat
 from bench.report.plots import lines, ranks
-from bench.report.plots.canvas import HALF
 from bench.study import CohortSummary, Run, Search, Study
+
+_FINDINGS = re.compile(r"^.*:\n(?:  .*\n?)+", re.MULTILINE)
+"""A list in a cohort's description, which the table of findings gives in full."""
 
 
 def cohorts(study: Study) -> list[CohortSummary]:
@@ -38,8 +41,8 @@ def failures(study: Study) -> Iterator[Block]:
 def audit(study: Study) -> Iterator[Block]:
     rows = []
     for cohort in (all_cohorts := cohorts(study)):
-        census = (line.strip().removesuffix(".") for line in cohort.description)
-        yield f"{cohort.name}: " + " ".join(f"{line[:1].upper()}{line[1:]}." for line in census)
+        census = _FINDINGS.sub("", "\n".join(cohort.description))
+        yield f"{cohort.name}: {census.rstrip()}"
         name = cohort.name if len(all_cohorts) > 1 else ""
         rows += [(name, f.kind, f.case, f.other_case, f.detail) for f in cohort.findings]
     if not rows:
@@ -69,6 +72,7 @@ def optimism(study: Study) -> Iterator[Block]:
             "The same pipelines under both protocols",
             "The optimistic AUC comes from choosing features on all cases before resampling.",
             table.assign(flattery=table["optimistic_auc"] - table["auc"]),
+            caveat(study.runs),
         )
 
 
@@ -109,7 +113,7 @@ def search(study: Study) -> Iterator[Block]:
             "search_importances",
             "Which settings mattered",
             "Optuna's estimate of each setting's importance to the trials' AUC.",
-            partial(ranks.shares, found.importances, "Importance", HALF),
+            partial(ranks.shares, found.importances, "Importance"),
         )
     best_first = trials.sort_values("auc", ascending=False, kind="stable")
     yield Table("trials", "The best trials", "", best_first, warning, limit=10)

@@ -140,14 +140,13 @@ def _by_options(chapter: Chapter) -> pd.DataFrame:
 
 def _pairs(chapter: Chapter) -> Table:
     comparison = chapter.comparison
-    pairs, extent = comparison.pairs.rename(columns={"auc_difference": "difference"}), ""
+    pairs = comparison.pairs.rename(columns={"auc_difference": "difference"})
+    caption = f"Bonferroni's correction counts {len(pairs):,} pair{'s' * (len(pairs) > 1)}."
+    if not comparison.optimistic:
+        if len(pairs) >= len(chapter.runs):
+            caption += " That is stricter than the ranking, which asks only for the best."
+        caption += " “No” means not shown to differ, which is not the same as equal."
     if comparison.baseline is None and len(pairs) > _MOST_PAIRS:
-        extent = f" These are the leader's pairs; pairs.csv holds all {len(pairs):,}."
+        caption += " These are the leader's pairs; pairs.csv holds all."
         pairs = pairs[pairs["a"] == comparison.leader]
-    return Table(
-        "pairs",
-        "Pairs",
-        "Bonferroni's correction covers every pair that was compared. “No” means not shown to "
-        f"differ, which is not the same as equal.{extent}",
-        pairs,
-    )
+    return Table("pairs", "Pairs", caption, pairs)
