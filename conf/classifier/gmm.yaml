@@ -1,7 +1,7 @@
 # One Gaussian mixture per class.
 _target_: bench_methods.classifiers.GMM
 n_components: 3
-prior: 3.0  # imagined cases a column that pull each component towards the pooled covariance
+prior: 10.0  # imagined cases a column that pull each component towards the pooled covariance
 max_iter: 30
 random_state: ${seed}
 search_space:

@@ -10,9 +10,10 @@ tournament: 3
 crossover_rate: 0.9
 mutation_rate: auto  # 1 / columns, or a number
 generations: 100
-patience: 20  # generations without a better subset
+patience: 20  # stop when so many generations have raised the fitness
+tolerance: 0.0  # by no more than this share
 kernel: rbf  # of the affinity: rbf or poly
-sigma: 2.5
+sigma: 3.5  # a wider kernel keeps more columns
 degree: 3  # of poly
 contrast: difference  # of the distances between and within the classes, or their ratio
 random_state: ${seed}

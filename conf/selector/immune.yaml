@@ -1,5 +1,6 @@
 # The weighted-mutation immune algorithm.
-# Yang and Wu's settings, for 20 columns: initial_size=10 absent_rate=1 contrast=ratio patience=3
+# Yang and Wu's settings, for 20 columns, are
+# initial_size=10 absent_rate=1 patience=3 tolerance=0 sigma=2.5 contrast=ratio
 _target_: bench_methods.selectors.Immune
 k: auto  # or exactly how many to keep
 max_k: 50  # the largest subset under k=auto
@@ -12,9 +13,10 @@ mutation: weighted  # or plain
 mutation_rate: 0.008
 absent_rate: auto  # for a column that no selected antibody has: 1 / columns, or a number
 generations: 100
-patience: 10  # generations that leave the memory unchanged
+patience: 10  # stop when so many generations have raised the memory's affinity
+tolerance: 0.02  # by no more than this share
 kernel: rbf  # of the affinity: rbf or poly
-sigma: 2.5
+sigma: 3.5  # a wider kernel keeps more columns
 degree: 3  # of poly
 contrast: difference  # of the distances between and within the classes, or their ratio
 random_state: ${seed}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
@@ -26,6 +27,7 @@ class Sample:
     @classmethod
     def of(cls, X: Floats, y: Mask, groups: ArrayLike | None = None) -> Self:
         """Without `groups`, identical rows form a group."""
+        _keep_freed_memory()
         X = np.ascontiguousarray(X)
         rows = X.view(np.dtype((np.void, X.shape[1] * X.itemsize))).ravel()
         order = rows.argsort(kind="stable")
@@ -78,6 +80,15 @@ class Sample:
             labels = self.y[~test]
             if labels.any() and not labels.all():
                 yield ~test, test
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """glibc hands freed blocks back to the system unless it has freed a larger one (mallopt(3)).
+
+    Faulting each fold's temporary tables in again would take up to a third of a fit.
+    """
+    np.empty(30 << 20, dtype=np.uint8)
 
 
 def two_classes(y: NDArray[Any]) -> tuple[NDArray[Any], Mask]:

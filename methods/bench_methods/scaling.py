@@ -42,7 +42,7 @@ def rescale(X: Floats, centre: Floats | float, spread: Floats | float) -> Floats
     return np.clip(scaled, -1e12, 1e12, out=scaled)
 
 
-class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
+class ImputingScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     """Replace NaN and infinity by the training median, then bring the columns to one scale.
 
     `method="standard"` gives mean 0 and deviation 1; `"range"` maps the training range to [-1, 1].
@@ -56,7 +56,7 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         check_choice("method", self.method, ("standard", "range"))
         table = validate_data(self, X, dtype=np.float64, ensure_all_finite=False)
-        low, self.median_, high = _low_median_high(table)
+        low, self.median_, high = low_median_high(table)
         self.centre_, self.spread_ = moments(self._impute(table), np.ones(len(table)))
         if self.method == "range":
             varies = np.isfinite(self.spread_)
@@ -82,13 +82,16 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         return tags
 
 
-def _low_median_high(X: Floats) -> tuple[Floats, Floats, Floats]:
+Scaler = ImputingScaler
+"""scikit-learn's estimator checks mistake a class that is itself called Scaler for their own."""
+
+
+def low_median_high(X: Floats) -> tuple[Floats, Floats, Floats]:
     """Of each column's finite values; 0 where it has none."""
-    ordered = X.T.copy()
-    unknown = ~np.isfinite(ordered)
-    ordered[unknown] = np.inf
+    ordered, known = X.T.copy(), np.full(X.shape[1], len(X))
+    if not (finite := np.isfinite(ordered)).all():
+        ordered[~finite], known = np.inf, finite.sum(axis=1)
     ordered.sort()
-    known = len(X) - np.count_nonzero(unknown, axis=1)
     ranks = [0 * known, (known - 1) // 2, known // 2, known - 1]
     low, below, above, high = np.where(known > 0, ordered[np.arange(len(known)), ranks], 0.0)
     return low, below / 2 + above / 2, high

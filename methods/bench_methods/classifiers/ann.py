@@ -1,16 +1,16 @@
 """A network of one hidden layer, trained by Levenberg-Marquardt."""
 
 import numpy as np
+from scipy.sparse.linalg import LinearOperator, cg
 from scipy.special import expit
 from sklearn.utils import check_random_state
 
 from bench_methods.arrays import Floats
 from bench_methods.classifiers.base import StandardisingClassifier
-from bench_methods.classifiers.ridge import ridge_solve
 from bench_methods.parameters import check_count, check_number
 from bench_methods.sample import Sample
 
-TOLERANCE = 1e-4
+TOLERANCE = 1e-5
 """Training ends when a step lowers the loss by less than this share of it."""
 
 
@@ -18,7 +18,7 @@ class ANN(StandardisingClassifier):
     """`hidden_units` tanh units and a two-way softmax, which is the logistic of one output.
 
     The loss is the cross-entropy, with both classes weighing the same, plus `decay` / 2 times the
-    squared weights. Each step solves (JᵀJ + (decay + μ) I) δ = gradient; μ falls after a step that
+    squared weights. Each step solves (JᵀWJ + (decay + μ) I) δ = gradient; μ falls after a step that
     lowers the loss and rises after one that does not. `history_` holds the loss after each step.
     """
 
@@ -26,7 +26,7 @@ class ANN(StandardisingClassifier):
         self,
         hidden_units: int = 3,
         *,
-        decay: float = 0.3,
+        decay: float = 1.0,
         max_iter: int = 50,
         random_state: int | None = 0,
     ) -> None:
@@ -54,9 +54,12 @@ class ANN(StandardisingClassifier):
         while len(history) <= self.max_iter and damping < 1e10:
             scores, jacobian = _linearise(inputs, weights)
             probability = expit(scores)
-            gradient = (importance * (probability - sample.y)) @ jacobian + self.decay * weights
-            jacobian *= np.sqrt(importance * probability * (1 - probability))[:, None]
-            trial = weights - ridge_solve(jacobian, 1.0, self.decay + damping, gradient)
+            gradient = jacobian.rmatvec(importance * (probability - sample.y))
+            curvature = importance * probability * (1 - probability)
+            step = _solve(
+                jacobian, curvature, self.decay + damping, gradient + self.decay * weights
+            )
+            trial = weights - step
             gain = history[-1] - (reached := loss(trial))
             if not gain > 0:
                 damping *= 10
@@ -88,9 +91,27 @@ def _forward(inputs: Floats, weights: Floats) -> tuple[Floats, Floats]:
     return activity, activity @ output + bias
 
 
-def _linearise(inputs: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """Each case's score, and its derivative by each weight."""
+def _linearise(inputs: Floats, weights: Floats) -> tuple[Floats, LinearOperator]:
+    """Each case's score, and the Jacobian of the scores by the weights, which is never formed."""
     activity, scores = _forward(inputs, weights)
     slopes = (1 - activity**2) * _layers(weights, inputs.shape[1])[1]
-    by_hidden = (slopes[:, :, None] * inputs[:, None, :]).reshape(len(inputs), -1)
-    return scores, np.column_stack([by_hidden, activity, np.ones(len(inputs))])
+
+    def forward(change: Floats) -> Floats:
+        hidden, output, bias = _layers(change, inputs.shape[1])
+        return np.einsum("ij,ij->i", inputs @ hidden.T, slopes) + activity @ output + bias
+
+    def backward(errors: Floats) -> Floats:
+        hidden = (slopes.T * errors) @ inputs
+        return np.concatenate([hidden.ravel(), errors @ activity, [errors.sum()]])
+
+    return scores, LinearOperator((len(inputs), len(weights)), forward, backward, dtype=float)
+
+
+def _solve(jacobian: LinearOperator, curvature: Floats, ridge: float, gradient: Floats) -> Floats:
+    """By conjugate gradients, whose time is linear in the cases and in the weights."""
+
+    def product(change: Floats) -> Floats:
+        return jacobian.rmatvec(curvature * jacobian.matvec(change)) + ridge * change
+
+    system = LinearOperator((len(gradient), len(gradient)), product, dtype=float)
+    return cg(system, gradient, rtol=0.1, maxiter=30)[0]

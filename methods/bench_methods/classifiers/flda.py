@@ -73,7 +73,9 @@ class Scatter:
 
     def place(self, X: Floats) -> Floats:
         """X in these units, measured from the midpoint."""
-        return (X - self.midpoint) / self.deviation
+        placed = X - self.midpoint
+        placed /= self.deviation
+        return placed
 
     def direction(self, shrinkage: float) -> Floats:
         return ridge_solve(self.residuals, 1 - shrinkage, shrinkage, self.difference)
@@ -84,7 +86,7 @@ class Scatter:
         The Cholesky factor of a leading block is the leading block of the factor, so that one
         factorisation, one triangular solve and a cumulative sum serve every m.
         """
-        rows = np.vstack([self.difference, self.place(X)])
         factor = ridge_factor(self.residuals, 1 - shrinkage, shrinkage)
-        whitened = blas.dtrsm(1.0, factor, rows.T, lower=1, overwrite_b=1).T
-        return np.cumsum(whitened[1:] * whitened[0], axis=1)
+        terms = blas.dtrsm(1.0, factor, self.place(X).T, lower=1, overwrite_b=1).T
+        terms *= blas.dtrsv(factor, self.difference, lower=1)
+        return np.cumsum(terms, axis=1, out=terms)

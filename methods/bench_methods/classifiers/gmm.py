@@ -33,7 +33,7 @@ class GMM(StandardisingClassifier):
         self,
         n_components: int = 3,
         *,
-        prior: float = 3.0,
+        prior: float = 10.0,
         max_iter: int = 30,
         random_state: int | None = 0,
     ) -> None:

@@ -153,5 +153,16 @@ def _best_cut(
 
 
 def _divide(orders: Orders, below: Mask) -> list[Orders]:
-    goes_left = below.take(orders).ravel()
-    return [orders.compress(side).reshape(len(orders), -1) for side in (goes_left, ~goes_left)]
+    return [_restrict(orders, side, int(side[orders[0]].sum())) for side in (below, ~below)]
+
+
+@njit(cache=True)
+def _restrict(orders: Orders, keep: Mask, kept: int) -> Orders:
+    """Every case is written, and then overwritten unless kept: a branch would be mispredicted."""
+    out = np.empty(len(orders) * kept + 1, dtype=np.uint32)
+    end = np.uint64(0)
+    for cases in orders:
+        for case in cases:
+            out[end] = case
+            end += np.uint64(keep[case])
+    return out[:-1].reshape(len(orders), kept)

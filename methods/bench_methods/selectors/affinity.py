@@ -13,8 +13,8 @@ from bench_methods.sample import Sample
 
 Singles: TypeAlias = NDArray[np.float32]
 
-PARTNERS = 128
-"""A case is paired with so many that follow it, which is every pair of up to 256 cases."""
+PAIRS, LEAST_PARTNERS = 2**16, 16
+"""Beyond 362 cases, each is paired with only some others, so that time grows linearly."""
 
 LANES = 32
 """Loops whose length is a multiple of this run wholly in vector instructions."""
@@ -42,7 +42,8 @@ class Affinity:
         self.kernel, self.sigma, self.degree, self.contrast = kernel, float(sigma), degree, contrast
         # The cases stand in a ring, so that the partners at one offset are a slice of a column.
         cases = len(sample.y)
-        offsets, width = min(cases // 2, PARTNERS), -(-cases // LANES) * LANES
+        offsets = min(cases // 2, max(PAIRS // cases, LEAST_PARTNERS))
+        width = -(-cases // LANES) * LANES
         ring = np.resize(random.permutation(cases), width + offsets)
         self.columns = np.ascontiguousarray(sample.X[ring].T, dtype=np.float32)
         self.between, self.within = _pair_weights(sample, ring, offsets)
@@ -56,15 +57,13 @@ class Affinity:
         distances = self.distances
         _squared_distances(self.columns, subset, distances)
         if self.kernel == "rbf":
-            _through_rbf(distances.ravel(), np.float32(0.5 / self.sigma**2))
-        else:
-            ratio = self.contrast == "ratio"
-            own = np.square(self.columns[subset]).sum(axis=0) + (1 if ratio else self.sigma**2)
-            # One scale for all cases leaves a ratio as it is, and keeps the powers finite.
-            scale = np.full_like(own, own.max()) if ratio else own
-            _through_polynomial(
-                distances, own, scale**-0.5, (own / scale) ** self.degree, self.degree
-            )
+            gamma = np.float32(0.5 / self.sigma**2)
+            return _mean_rbf_distances(distances, gamma, self.between, self.within)
+        ratio = self.contrast == "ratio"
+        own = np.square(self.columns[subset]).sum(axis=0) + (1 if ratio else self.sigma**2)
+        # One scale for all cases leaves a ratio as it is, and keeps the powers finite.
+        scale = np.full_like(own, own.max()) if ratio else own
+        _through_polynomial(distances, own, scale**-0.5, (own / scale) ** self.degree, self.degree)
         return float(np.vdot(distances, self.between)), float(np.vdot(distances, self.within))
 
 
@@ -98,15 +97,21 @@ def _squared_distances(columns: Singles, subset: Integers, out: Singles) -> None
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")
-def _through_rbf(distances: Singles, gamma: np.float32) -> None:
-    """d² becomes 2 - 2 exp(-γ d²), within 2e-6. Unlike exp, a Taylor series is vectorised."""
+def _mean_rbf_distances(
+    distances: Singles, gamma: np.float32, between: Singles, within: Singles
+) -> tuple[float, float]:
+    """Weighted sums of 2 - 2 exp(-γ |x - y|²), by a Taylor series: unlike exp, it is vectorised."""
     one, two = np.float32(1), np.float32(2)
-    for pair in range(len(distances)):
-        t = min(distances[pair] * gamma, np.float32(40)) / np.float32(8)
+    across = inside = np.float32(0)
+    for pair in range(distances.size):
+        t = min(distances.flat[pair] * gamma, np.float32(40)) / np.float32(8)
         root = one
         for term in range(6, 0, -1):
             root = one + root * t * np.float32(1 / term)
-        distances[pair] = two - two / root**8
+        distance = two - two / root**8
+        across += distance * between.flat[pair]
+        inside += distance * within.flat[pair]
+    return float(across), float(inside)
 
 
 @njit(cache=True, fastmath=True)

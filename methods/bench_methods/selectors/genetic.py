@@ -36,9 +36,10 @@ class Genetic(SubsetSearch):
         mutation_rate: float | Literal["auto"] = "auto",
         generations: int = 100,
         patience: int = 20,
+        tolerance: float = 0.0,
         penalty: float = 0.002,
         kernel: str = "rbf",
-        sigma: float = 2.5,
+        sigma: float = 3.5,
         degree: int = 3,
         contrast: str = "difference",
         random_state: int | None = 0,
@@ -53,6 +54,7 @@ class Genetic(SubsetSearch):
         self.mutation_rate = mutation_rate
         self.generations = generations
         self.patience = patience
+        self.tolerance = tolerance
         self.penalty = penalty
         self.kernel = kernel
         self.sigma = sigma
@@ -76,12 +78,21 @@ class Genetic(SubsetSearch):
 
     def _evolve(self, subsets: Subsets) -> Iterator[tuple[Mask, Floats]]:
         rate = 1 / subsets.columns if self.mutation_rate == "auto" else self.mutation_rate
-        generation = subsets.draw(self.population, self.initial_size)
+        generation = self._founders(subsets)
         while True:
             ranked, fitness = subsets.fittest(generation, self.population)
             yield ranked[:1], fitness[:1]
             children = subsets.mutate(self._breed(ranked, subsets.random), rate)
             generation = np.vstack([ranked[:1], children])
+
+    def _founders(self, subsets: Subsets) -> Mask:
+        """The best of enough random subsets to try each column twice: mutation alone is too slow
+        to find a few columns among thousands."""
+        founders = subsets.draw(self.population, self.initial_size)
+        for _round in range(2 * subsets.columns // (self.population * self.initial_size)):
+            rivals = subsets.draw(self.population, self.initial_size)
+            founders, _ = subsets.fittest(np.vstack([founders, rivals]), self.population)
+        return founders
 
     def _breed(self, ranked: Mask, random: np.random.Generator) -> Mask:
         children = self.population - 1

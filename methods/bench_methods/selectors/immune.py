@@ -37,8 +37,9 @@ class Immune(SubsetSearch):
         absent_rate: float | Literal["auto"] = "auto",
         generations: int = 100,
         patience: int = 10,
+        tolerance: float = 0.02,
         kernel: str = "rbf",
-        sigma: float = 2.5,
+        sigma: float = 3.5,
         degree: int = 3,
         contrast: str = "difference",
         random_state: int | None = 0,
@@ -55,6 +56,7 @@ class Immune(SubsetSearch):
         self.absent_rate = absent_rate
         self.generations = generations
         self.patience = patience
+        self.tolerance = tolerance
         self.kernel = kernel
         self.sigma = sigma
         self.degree = degree

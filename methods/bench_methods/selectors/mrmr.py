@@ -12,7 +12,7 @@ from bench_methods.arrays import Floats, Integers, Mask
 from bench_methods.classifiers.flda import Shrinkage
 from bench_methods.parameters import check_choice, check_number
 from bench_methods.sample import Sample
-from bench_methods.scaling import moments
+from bench_methods.scaling import ROUNDING, low_median_high, moments
 from bench_methods.selectors.base import Size
 from bench_methods.selectors.ranking import ColumnRanking
 
@@ -25,8 +25,9 @@ class MRMR(ColumnRanking):
 
     Relevance is a column's mutual information with the class, and redundancy its mean mutual
     information with the chosen columns; `criterion` is their "difference" or their "quotient".
-    `discretisation="sigma"` makes three states, cut at the mean ± `width` deviations; "median"
-    makes two. A column of at most three values keeps them as its states.
+    `discretisation="median"` makes two states, cut at the median of the distinct rows; "sigma"
+    makes three, cut at the mean ± `width` deviations. A column of at most three values keeps
+    them as its states.
     """
 
     def __init__(
@@ -34,7 +35,7 @@ class MRMR(ColumnRanking):
         k: Size = "auto",
         *,
         criterion: str = "difference",
-        discretisation: str = "sigma",
+        discretisation: str = "median",
         width: float = 0.5,
         max_k: int = 50,
         sizing: str = "brier",
@@ -48,21 +49,18 @@ class MRMR(ColumnRanking):
     def _check_settings(self) -> None:
         super()._check_settings()
         check_choice("criterion", self.criterion, ("difference", "quotient"))
-        check_choice("discretisation", self.discretisation, ("sigma", "median"))
+        check_choice("discretisation", self.discretisation, ("median", "sigma"))
         check_number("width", self.width, 0, 3)
 
     def _order(self, sample: Sample, size: int) -> Integers:
         rows = sample.rows
         X = sample.X.view()
         X.flags.writeable = False  # one signature for the kernels, whatever the caller's array is
-        mean, deviation = moments(X, sample.counts)
         if self.discretisation == "sigma":
-            margin = self.width * np.nan_to_num(deviation, posinf=0)
-            low, high = mean - margin, mean + margin
+            low, high, constant = _sigma_cuts(sample, self.width)
         else:
-            low, high = np.full(len(mean), -np.inf), np.median(X[rows], axis=0)
+            low, high, constant = _median_cuts(X)
         _keep_few_values(X, low, high)
-        constant = np.isinf(deviation)
         low[constant], high[constant] = -np.inf, np.inf
         cases = np.arange(len(rows) + 1)
         return _greedy_order(
@@ -71,6 +69,20 @@ class MRMR(ColumnRanking):
             min(size, X.shape[1]),
             self.criterion == "quotient",
         )
+
+
+def _sigma_cuts(sample: Sample, width: float) -> tuple[Floats, Floats, Mask]:
+    """The values below which a case is low and above which it is high; and the constant columns."""
+    mean, deviation = moments(sample.X, sample.counts)
+    margin = width * np.nan_to_num(deviation, posinf=0)
+    return mean - margin, mean + margin, np.isinf(deviation)
+
+
+def _median_cuts(X: Floats) -> tuple[Floats, Floats, Mask]:
+    least, median, most = low_median_high(X)
+    constant = most / 2 - least / 2 <= ROUNDING * np.abs(median)
+    # Where most cases have the largest value, none is above the median: part those below it.
+    return np.where(median < most, -np.inf, median), median, constant
 
 
 @njit(cache=True)

@@ -59,9 +59,10 @@ class Subsets:
 class SubsetSearch(SelectorMixin, Selector):
     """Evolves subsets of exactly `k` columns or, if `k` is "auto", of up to `max_k`.
 
-    It stops after `generations`, or `patience` in a row that leave its elite unchanged. `history_`
-    is the best fitness of each generation, `fitness_` the last, and `n_evaluations_` the number of
-    distinct subsets scored. Constant columns take no part.
+    It stops after `generations`, or when the last `patience` have raised the mean fitness of its
+    elite by no more than the share `tolerance`. `history_` is the best fitness of each generation,
+    `fitness_` the last, and `n_evaluations_` the number of distinct subsets scored. Constant
+    columns take no part.
     """
 
     max_k: int
@@ -69,6 +70,7 @@ class SubsetSearch(SelectorMixin, Selector):
     population: int
     generations: int
     patience: int
+    tolerance: float
     kernel: str
     sigma: float
     degree: int
@@ -84,6 +86,7 @@ class SubsetSearch(SelectorMixin, Selector):
         for name in ("max_k", "initial_size", "generations", "patience"):
             check_count(name, getattr(self, name))
         check_count("population", self.population, 2)
+        check_number("tolerance", self.tolerance, 0, 1)
         check_choice("kernel", self.kernel, ("rbf", "poly"))
         check_number("sigma", self.sigma, 1e-3)
         check_count("degree", self.degree)
@@ -107,14 +110,15 @@ class SubsetSearch(SelectorMixin, Selector):
         fitness = self._fitness(sample.with_columns(sample.X.compress(usable, axis=1)), random)
         sizes = (1, self.max_k) if self.k == "auto" else (self.k, self.k)
         subsets = Subsets(int(usable.sum()), sizes, fitness, random)
-        history, previous, unchanged = [], np.empty(0), 0
+        history, levels = [], []
         for elite, scores in islice(self._evolve(subsets), self.generations):
             winner = elite[0]
             history.append(scores[0])
-            unchanged = unchanged + 1 if np.array_equal(scores, previous) else 0
-            previous = scores
-            if unchanged == self.patience:
-                break
+            levels.append(scores.mean())
+            if len(levels) > self.patience:
+                progress = abs(levels[-1] - levels[-1 - self.patience])
+                if progress <= self.tolerance * abs(levels[-1]):
+                    break
         self.support_ = np.zeros_like(usable)
         self.support_[usable] = winner
         self.k_, self.n_evaluations_ = int(winner.sum()), len(subsets.known)
