@@ -1,5 +1,7 @@
 """Quantising and counting, against slow and obvious twins."""
 
+import doctest
+import inspect
 from collections import Counter
 from itertools import groupby
 
@@ -114,3 +116,8 @@ def test_the_complexity_curve_counts_transitions_at_each_threshold(quantised):
 def test_complexity_features_by_hand():
     features = complexity_features(np.array([[1, 3, 2]]), 3, "box")  # the curve is 0.5, 1
     assert list(features.values()) == pytest.approx([0.75, 1, 5 / 3, 2**0.5 / 3, 0.5])
+
+
+@pytest.mark.parametrize("function", [cooccurrence_matrices, run_length_matrices, complexity_curve])
+def test_the_examples_in_the_docstrings(function):
+    assert doctest.testmod(inspect.getmodule(function)) == (0, 1)

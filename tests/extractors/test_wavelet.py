@@ -52,7 +52,7 @@ def slow_statistics(image, name):
     [
         ((64, 64), "db32", 2, "db4"),
         ((45, 601), "sym5", 1, "db2"),
-        ((530, 50), "bior2.2", 3, "coif1"),
+        ((1088, 50), "bior2.2", 3, "coif1"),
     ],
 )
 def test_every_statistic_matches_pywavelets_with_scipy(shape, enhancement, depth, analysis):

@@ -39,8 +39,9 @@ def radial_gradient(image: Image, outline: Polygon) -> float:
     window = np.arange(-2, 3)
     rows = np.clip(np.rint(outline.imag).astype(int)[:, None] + window, 0, image.shape[0] - 1)
     columns = np.clip(np.rint(outline.real).astype(int)[:, None] + window, 0, image.shape[1] - 1)
-    windows = image[rows[:, :, None], columns[:, None, :]].reshape(len(outline), -1)
-    gradients = np.einsum("pw,w->p", windows - windows[:, :1], _SOBEL_5.ravel())
+    places = rows[:, :, None] * image.shape[1] + columns[:, None, :]
+    windows = image.take(places.reshape(len(outline), -1))
+    gradients = (windows - windows[:, :1]) @ _SOBEL_5.ravel()  # so that flat is exactly 0
     outward = np.sign(outline - equivalent_ellipse(outline).centre)
     strength = np.abs(gradients).sum()
     return float((gradients * outward.conj()).real.sum() / strength) if strength else 0.0

@@ -11,7 +11,7 @@ from bench_methods.extractors.outline import Polygon, perimeter
 PRUNING = 3.0
 """A branch counts where the way round the outline beats the way across by this many pixels."""
 
-MOST_POINTS = 2048
+MOST_POINTS = 512
 """Longer outlines are thinned, as the triangulation can take quadratic time."""
 
 

@@ -22,6 +22,9 @@ NEW = tuple(
 DEPTHS = (3, 4)
 WAVELETS = frozenset(pywt.wavelist(kind="discrete"))
 
+WIDEST_MARGIN = 256
+"""Pixels around the kept part. Two levels of db32 reach 189, so more would only cost time."""
+
 _NOTHING = 1e-20
 """A variance below this is rounding: that of one grey step of a 16-bit image is 2e-11."""
 
@@ -62,11 +65,11 @@ def wavelet(
 def _window(box: slice, size: int) -> tuple[slice, slice]:
     """Along one axis: the patch in the image, and the part to keep in the patch."""
     length = box.stop - box.start
-    start = max(box.start - length // 2, 0)
-    stop = min(box.stop + (length + 1) // 2, size)
+    start, stop = max(box.start - length // 2, 0), min(box.stop + (length + 1) // 2, size)
     kept = max((stop - start) // 2, 1)
-    first = box.start + (length - kept) // 2 - start
-    return slice(start, stop), slice(first, first + kept)
+    first = box.start + (length - kept) // 2
+    start, stop = max(start, first - WIDEST_MARGIN), min(stop, first + kept + WIDEST_MARGIN)
+    return slice(start, stop), slice(first - start, first - start + kept)
 
 
 def subband_statistics(images: Floats, analysis: str) -> Floats:
