@@ -11,7 +11,7 @@ from bench.audit.thumbnails import Thumbnail
 from bench.parallel import mapped
 
 ENOUGH = 1.4
-"""The evidence that makes a duplicate. docs/audit.md says what unrelated images reach."""
+"""The evidence that makes a duplicate. Unrelated scans stay below half of it."""
 
 
 def near_duplicates(

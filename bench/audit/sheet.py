@@ -17,7 +17,7 @@ from scipy import ndimage
 
 from bench.audit.auditing import Audit
 from bench.audit.groups import gathered
-from bench.audit.summary import overview
+from bench.audit.summary import overview, sentence
 from bench.audit.thumbnails import resized
 from bench.console import progress
 from bench.errors import reason
@@ -91,6 +91,7 @@ def write_contact_sheet(
     ).get_template("sheet.html")
     shared = {
         "pages": pages,
+        "sentence": sentence,
         "overview": list(overview(cohort, audit)),
         "findings": gathered((finding, finding.kind) for finding in audit.findings),
         "legend": {"the cohort's outline or box": _GIVEN}

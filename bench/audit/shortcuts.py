@@ -37,14 +37,12 @@ def storage_shortcuts(
         "The site": [case.metadata.get("site", "") for case in cases],
     }
     aucs = {name: _auc_of_kinds(values, y) for name, values in kinds.items()}
-    sizes = [
-        (f.height, f.width, f.height * f.width, f.height / f.width) for v in views for f in v[:1]
-    ]
-    if len(sizes) == len(y):
-        by_size = _either_way(_aucs(pd.DataFrame(sizes), y)).max()
-        aucs["The image size"] = max(aucs["The image size"], by_size)
+    # Sizes that never repeat may still be larger, or wider, in one class.
+    height, width = np.transpose([(fs[0].height, fs[0].width) if fs else (1, 1) for fs in views])
+    sizes = pd.DataFrame(np.column_stack([height, width, height * width, height / width]))
+    aucs["The image size"] = max(aucs["The image size"], *_either_way(_aucs(sizes, y)))
     for name, auc in aucs.items():
-        if auc >= max(_STORAGE_AUC, _chance(y, tries=len(aucs) + 4)):
+        if auc >= max(_STORAGE_AUC, _chance(y, tries=len(kinds) + sizes.shape[1])):
             yield _shortcut(name, auc, "A pipeline that sees it may learn it, not the disease.")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from bench.audit.auditing import Audit
 from bench.audit.groups import gathered
-from bench_datasets.cohort import Case, Cohort
+from bench_datasets.cohort import Case, Cohort, Finding
 
 _SHOWN = 5
 """Of each kind of finding. Those that are fatal are all shown."""
@@ -33,15 +33,18 @@ def overview(cohort: Cohort, audit: Audit) -> Iterator[str]:
     yield f"Every split keeps a patient's cases and their duplicates on one side: {groups}."
 
 
+def sentence(finding: Finding) -> str:
+    """Its detail, led by its case unless the detail names that."""
+    return finding.detail if finding.case in finding.detail else f"{finding.case}: {finding.detail}"
+
+
 def _findings(audit: Audit) -> Iterator[str]:
     kinds = gathered((finding, (finding.fatal, finding.kind)) for finding in audit.findings)
     for findings in sorted(kinds, key=lambda findings: findings[0].fatal):
         fatal, kind = findings[0].fatal, findings[0].kind
         yield f"{kind} ({len(findings):,}){', to be mended before any evaluation' * fatal}:"
         shown = findings if fatal else findings[:_SHOWN]
-        for finding in shown:
-            named = finding.case in finding.detail
-            yield f"  {finding.detail}" if named else f"  {finding.case}: {finding.detail}"
+        yield from (f"  {sentence(finding)}" for finding in shown)
         if len(shown) < len(findings):
             yield f"  and {len(findings) - len(shown):,} more"
 
