@@ -47,3 +47,12 @@ def test_finer_pixels_keep_a_spot_of_the_same_size_whole(dice):
 def test_phantom_clusters_are_found(dice):
     scans = [case.views[0].load() for case in phantom_calc(patients=30, task="malignancy").cases]
     assert np.mean([dice(calcifications(scan.image), scan.mask) for scan in scans]) > 0.75
+
+
+def test_a_scratch_and_the_edge_of_a_film_are_not_marked():
+    image = slope((256, 200))
+    image[:, 150:] = image[:2] = image[:, :3] = 0
+    image[200, 30:120] += 0.1
+    image[120:122, 50:52] += 0.1
+    marked = np.argwhere(calcifications(image))
+    assert marked.tolist() == [[120, 50], [120, 51], [121, 50], [121, 51]]

@@ -12,6 +12,8 @@ from bench_methods.segmenters.breast import breast
 
 _ASSUMED_PIXEL_MM = 0.2
 _NEIGHBOURHOOD_MM = 13
+_LONGEST_MM = 10
+_EDGE_MM = 2
 
 
 def calcifications(
@@ -32,23 +34,34 @@ def calcifications(
     check_number("threshold", threshold)
     check_count("min_pixels", min_pixels)
     pixel = pixel_size or _ASSUMED_PIXEL_MM
-    tissue = (
-        breast(image, muscle="keep") if _shows_background(image) else np.ones(image.shape, bool)
-    )
+    tissue = _tissue(image, pixel)
     detail = stretch(image)
     detail -= low_pass(detail, min(cutoff * pixel, 0.5), order=2)
     contrast = _local_contrast(detail, tissue, round(_NEIGHBOURHOOD_MM / pixel) | 1)
     closed = erode(dilate(contrast > threshold, 1), 1) & tissue
-    spots, _ = ndimage.label(closed, np.ones((3, 3)))
-    mask = closed & (np.bincount(spots.ravel()) >= min_pixels)[spots]
+    mask = _spots(closed, min_pixels, _LONGEST_MM / pixel)
     if not mask.any():
         mask.flat[contrast.argmax()] = True
     return mask
 
 
-def _shows_background(image: Image) -> bool:
+def _tissue(image: Image, pixel: float) -> Mask:
+    """All of a patch; of an image with a dark background, the breast clear of the film's edges."""
     dark, bright = np.quantile(image, [0.05, 0.95])
-    return dark < 0.25 * bright
+    if dark < 0.25 * bright:
+        width = 2 * round(_EDGE_MM / pixel) + 1
+        inner = ndimage.minimum_filter(breast(image, muscle="keep"), width, mode="constant")
+        if inner.any():
+            return inner
+    return np.ones(image.shape, np.bool_)
+
+
+def _spots(marked: Mask, min_pixels: int, longest: float) -> Mask:
+    """Drop the pieces that are small enough to be noise, or long enough to be a scratch."""
+    pieces, _ = ndimage.label(marked, np.ones((3, 3)))
+    lengths = [max(s.stop - s.start for s in box) for box in ndimage.find_objects(pieces)]
+    kept = (np.bincount(pieces.ravel())[1:] >= min_pixels) & np.less_equal(lengths, longest)
+    return np.append(False, kept)[pieces]
 
 
 def _local_contrast(detail: Image, tissue: Mask, width: int) -> Image:
