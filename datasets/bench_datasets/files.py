@@ -1,6 +1,7 @@
 """Finding files, whichever system named or copied them."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from bench_datasets.spreadsheets.cells import fold
 
 _LITTER = {"thumbs.db", "desktop.ini", "__macosx", "dicomdir", "@eadir", "$recycle.bin"}
 _SUFFIXES = (*OUTLINE_SUFFIXES, *RASTER_SUFFIXES, *DICOM_SUFFIXES)
+_SUFFIX = re.compile(f"({'|'.join(map(re.escape, _SUFFIXES))})$", re.IGNORECASE)
 
 
 def absolute(path: str | Path) -> Path:
@@ -26,7 +28,7 @@ def as_posix(name: str) -> PurePosixPath:
 
 def without_suffix(name: str) -> str:
     """Only known suffixes count, as many names have dots of their own."""
-    return next((name[: -len(s)] for s in _SUFFIXES if name.lower().endswith(s)), name)
+    return _SUFFIX.sub("", name)
 
 
 def walk(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:

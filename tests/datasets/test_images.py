@@ -1,5 +1,6 @@
 import struct
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 from pydicom import Dataset, dcmread, uid
+from pydicom.data import get_testdata_file
 
 from bench_datasets.cohort import DataError
 from bench_datasets.folder import folder
@@ -104,6 +106,12 @@ def test_a_mammogram_is_the_same_in_either_polarity(dicom, scan, grey, syntax):
         loaded = scan()
         np.testing.assert_array_equal(loaded.image, levels(stored, 4095))
         assert (loaded.bits, loaded.pixel_size) == (12, pytest.approx(0.07))
+
+
+def test_lossy_jpeg_in_dicom(save, scan):
+    save("a.dcm", Path(get_testdata_file("SC_rgb_jpeg_dcmtk.dcm", download=False)).read_bytes())
+    # Its first bars are red, light red and green.
+    np.testing.assert_allclose(scan().image[5:30:10, 50], [0.299, 0.651, 0.587], atol=0.02)
 
 
 def test_signed_dicom_starts_from_its_lowest_value(dicom, scan, grey):

@@ -1,6 +1,8 @@
 import csv
+import re
 import stat
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -138,6 +140,30 @@ def test_short_ids_cost_no_labels_or_cells(dicom, save, tmp_path):
     text = "PatientID,label,birads\n" + "".join(f"{n},{n % 2},4a\n" for n in range(1, 6))
     cases = folder(tmp_path, path=save("s.csv", text)).cases
     assert [case.metadata for case in cases] == [{"birads": "4a"}] * 5
+
+
+def test_an_id_that_all_files_share_gives_way_to_a_pattern(dicom, grey, tmp_path, told):
+    for name in ("a1", "a2", "b1"):
+        dicom(f"{name}.dcm", grey, PatientID="Anonymous")
+    assert "All files name one patient" in told(folder(tmp_path, labelled=False))
+    cases = folder(tmp_path, labelled=False, patient_pattern="^.").cases
+    assert (len({case.patient for case in cases}), {case.group for case in cases}) == (2, {None})
+
+
+def test_no_secret_reaches_the_results(dicom, run, store, tmp_path):
+    random = np.random.default_rng(0)
+    for patient in range(16):
+        for view in range(3):
+            name = f"scans/{('benign', 'malignant')[patient % 2]}/Quixley{patient}/MRN48213-{view}"
+            pixels = random.integers(0, 256, (32, 32), np.uint8)
+            dicom(name, pixels, PatientID=f"MRN48213{patient}", PatientName="Quixley^Ann")
+    options = "segmenter=whole", "extractor=basic", "protocol.repeats=10", "out=out"
+    printed = run("dataset=folder", "dataset.root=scans", *options)
+    assert "48 cases, 16 patients" in printed
+    folders = tmp_path / "out", tmp_path / "mlruns", Path(store.removeprefix("sqlite:///")).parent
+    written = b"".join(p.read_bytes() for f in folders for p in f.rglob("*") if p.is_file())
+    assert b"patient-" in written
+    assert not re.search(rb"quixley|mrn48213", printed.encode() + written, re.IGNORECASE)
 
 
 def test_hashes_depend_on_the_key(hospital, config):

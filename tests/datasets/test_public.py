@@ -1,13 +1,12 @@
 import tarfile
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from hydra import compose, initialize_config_dir
-from hydra.utils import instantiate
 from sklearn.metrics import roc_auc_score
 
+from bench.cohorts import read_cohort
+from bench.config.composer import Composer
 from bench_datasets.breast_usg import breast_usg
 from bench_datasets.busbra import busbra
 from bench_datasets.busi import busi, busi_mass
@@ -17,9 +16,8 @@ from bench_datasets.table import table
 
 
 def configured(name, *overrides):
-    with initialize_config_dir(str(Path(__file__).parents[2] / "conf"), version_base=None):
-        config = compose("config", [f"dataset={name}", *overrides])
-    return instantiate(config.dataset)
+    recipe = Composer().single([f"dataset={name}", *overrides], "check")
+    return read_cohort(recipe.config["dataset"])
 
 
 def counts(cohort):
@@ -47,7 +45,7 @@ def mias(shared, tmp_path_factory):
 )
 def test_a_missing_folder_says_where_to_get_the_data(tmp_path, name, layout):
     with pytest.raises(
-        Exception, match=rf"There is no folder .* Download .*{layout}.*dataset\.root"
+        DataError, match=rf"There is no folder .* Download .*{layout}.*dataset\.root"
     ):
         configured(name, f"data={tmp_path}")
 

@@ -136,6 +136,9 @@ def image_cohort(
         entries.append(Entry(case, shown.label, place, problems))
 
     findings += _caveats(records, aliases)
+    if aliases.key and len({entry.case.patient for entry in entries}) == 1 < len(entries):
+        detail = "All files name one patient. If they hold several, set dataset.patient_pattern."
+        findings.append(Finding("patients", detail))
     lookup = aliases.save(source)
     try:
         return in_one_unit(choose(entries, choices, findings + lookup))
