@@ -7,6 +7,7 @@ from sklearn.metrics import roc_auc_score
 
 from bench.cohorts import read_cohort
 from bench.config.composer import Composer
+from bench.errors import UsageError
 from bench_datasets.breast_usg import breast_usg
 from bench_datasets.busbra import busbra
 from bench_datasets.busi import busi, busi_mass
@@ -45,7 +46,7 @@ def mias(shared, tmp_path_factory):
 )
 def test_a_missing_folder_says_where_to_get_the_data(tmp_path, name, layout):
     with pytest.raises(
-        DataError, match=rf"There is no folder .* Download .*{layout}.*dataset\.root"
+        UsageError, match=rf"There is no folder .* Download .*{layout}.*dataset\.root"
     ):
         configured(name, f"data={tmp_path}")
 
