@@ -14,6 +14,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
 from bench_methods.classifiers import ANN, FLDA, GMM, KNN, LADTree
+from bench_methods.classifiers.blend import Blend
+from bench_methods.classifiers.signed import SignedLogistic
 from bench_methods.sample import Sample
 from bench_methods.scaling import Scaler
 from bench_methods.selectors import MRMR, PCA, Genetic, Immune, Lasso, Ranked, TTest
@@ -30,7 +32,7 @@ SELECTORS = [
     Immune(**BRIEF),
     Immune(kernel="poly", contrast="ratio", **BRIEF),
 ]
-CLASSIFIERS = [FLDA(), FLDA(shrinkage=0), KNN(), ANN(), GMM(), LADTree()]
+CLASSIFIERS = [FLDA(), FLDA(shrinkage=0), KNN(), ANN(), GMM(), LADTree(), SignedLogistic(), Blend()]
 ALL = [Scaler(), Scaler("range"), Ranked(SelectKBest(k="all")), *SELECTORS, *CLASSIFIERS]
 
 
