@@ -15,7 +15,7 @@ from bench_datasets.messages import listed, note, reading
 from bench_datasets.spreadsheets.cells import fold, tidy
 
 MAX_BYTES = 1_000_000_000
-MAX_CELLS = 50_000_000
+MAX_CELLS = 25_000_000
 _WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 _TOP = 50
 """How many rows are searched for the header."""
