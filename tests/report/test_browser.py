@@ -33,7 +33,8 @@ def watched_page():
 
     def only_loopback(route):
         address = urlsplit(route.request.url)
-        if address.scheme == "file" or address.hostname == "127.0.0.1":
+        local = address.scheme == "file" or address.hostname == "127.0.0.1"
+        if local and "/assistant/" not in address.path:  # MLflow's would look for a language model.
             route.continue_()
         else:
             route.abort()
@@ -157,5 +158,5 @@ def test_the_report_opens_from_disk_and_in_mlflow(command, tmp_path):
             page.goto(f"{address}/#/experiments/{experiment}/runs/{parent}/artifacts/report.html")
             frame = page.wait_for_selector("iframe[src^='blob:']").content_frame()
             assert_every_figure_is_drawn(frame)
-            assert [r.url for r in requests if r.frame == frame and r.url != frame.url] == []
+            assert [r.url for r in requests if r.frame == frame and r.url[:5] != "blob:"] == []
             assert [e.text for e in errors if e.location["url"].startswith("blob:")] == []

@@ -26,7 +26,7 @@ from bench_methods.arrays import Floats
 def intervals(table: pd.DataFrame, key: str, measure: str, null: float) -> Figure:
     """Each pipeline's `key` and its interval. Those that are ruled out are hollow and grey."""
     value, low, high = (table[key + end].to_numpy(float) for end in ("", "_low", "_high"))
-    form = ".3f" if null else "+.3f"
+    form = ".3f" if null else "+z.3f"
     figures = [
         cell(x, form) + ("" if np.isnan(a) else f"  ({cell(a, form)} to {cell(b, form)})")
         for x, a, b in zip(value, low, high, strict=True)

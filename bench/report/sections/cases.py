@@ -39,7 +39,9 @@ def subgroups(chapter: Chapter) -> Iterator[Block]:
 
 
 def hard_cases(chapter: Chapter) -> Iterator[Block]:
-    result, cases = chapter.leader, chapter.leader.cases
+    result = chapter.leader
+    cases, tests = result.cases, result.predictions
+    probability = pd.Series(tests.probability).groupby(tests.case).mean()
     errors = pd.DataFrame([_error_rates(one) for one in chapter.comparison.results.values()])
     table = pd.DataFrame(
         {
@@ -48,19 +50,20 @@ def hard_cases(chapter: Chapter) -> Iterator[Block]:
             "label": np.array(chapter.cohort.classes)[cases.y],
             "birads": cases.subgroups.get("birads", ""),
             "n_tests": _times_tested(result),
+            "probability": probability.reindex(range(len(cases))),
             "wrong": errors.iloc[0],
             "wrong_in_all": errors.mean() if len(errors) > 1 else np.nan,
         }
     )
-    table = table[table["wrong"] > 0].sort_values(
-        ["wrong", "wrong_in_all", "n_tests", "case"], ascending=[False, False, False, True]
-    )
+    miss = np.abs(table["probability"] - cases.y)
+    table = table.iloc[np.lexsort((cases.ids, -miss, -table["wrong"]))].query("wrong > 0")
     if len(table):
         yield Table(
             "hard_cases",
             f"The cases that {chapter.comparison.leader} most often gets wrong",
-            "By the classifier's own call, in the splits that tested the case. Check their labels "
-            "and outlines, but do not drop a case for being hard: that flatters later results.",
+            "By the classifier's own call, in the splits that tested the case. The probability is "
+            f"that of “{chapter.cohort.classes[1]}”. Check these cases' labels and "
+            "outlines, but do not drop a case for being hard: that flatters later results.",
             table,
             limit=_MOST_CASES,
         )

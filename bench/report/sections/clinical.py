@@ -75,7 +75,7 @@ def radiologists(chapter: Chapter) -> Iterator[Block]:
     if not chapter.comparison.optimistic:
         [pair] = compare(rivals, baseline=birads.LEGEND).pairs.itertuples()
         ends = pair.auc_difference, pair.difference_low, pair.difference_high
-        gap, low, high = (cell(number, "+.3f") for number in ends)
+        gap, low, high = (cell(number, "+z.3f") for number in ends)
         outcome = "are shown" if pair.different else "are not shown"
         summary += (
             f" They {outcome} to differ: the pipeline's AUC minus theirs is "

@@ -24,7 +24,7 @@ def selection(chapter: Chapter) -> Iterator[Block]:
     yield from _error_curves(chapter, results)
     yield from _searches({n: r for n, r in results.items() if r.selection.history.size})
     named = {name: r for name, r in results.items() if r.selection.frequency.size}
-    if named and not chapter.comparison.optimistic:  # That protocol selects only once.
+    if named and selects_often(chapter.leader):
         yield from _frequencies(named)
     yield from _chosen(named)
 
@@ -47,6 +47,11 @@ def quality(chapter: Chapter) -> Iterator[Block]:
             "with the cohort's own, from 0 to 1.",
             table[sorted(table, key=lambda key: table[key].dtype.kind == "f")],
         )
+
+
+def selects_often(result: Result) -> bool:
+    """One split selects only once, and so does the thesis's protocol."""
+    return len(result.failures) > 1 and not result.protocol.optimistic
 
 
 def stability(selection: Selection) -> float:
@@ -159,15 +164,16 @@ def _frequencies(results: Mapping[str, Result]) -> Iterator[Block]:
 
 
 def _chosen(results: Mapping[str, Result]) -> Iterator[Table]:
-    for name, result in results.items():
-        if (columns := result.selection.columns).size:
+    for name, result in islice(results.items(), 1):
+        columns, frequency = result.selection.columns, result.selection.frequency
+        source = "fitted on all cases"
+        if len(result.failures) == 1:
+            columns, source = np.flatnonzero(frequency), "fitted on the training part"
+        if columns.size:
             table = pd.DataFrame({"feature": result.features[columns]})
-            if not result.protocol.optimistic:
-                table["frequency"] = result.selection.frequency[columns]
             yield Table(
                 "best_features",
                 f"The features of {name}",
-                "The best pipeline that keeps named features, fitted on all cases.",
-                table,
+                f"The best pipeline that keeps named features, {source}.",
+                table.assign(frequency=frequency[columns]) if selects_often(result) else table,
             )
-            return

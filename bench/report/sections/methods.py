@@ -18,6 +18,7 @@ from bench.evaluation.result import Result
 from bench.report.blocks import Block, Table, Typed
 from bench.report.chapter import Chapter
 from bench.report.references import credit
+from bench.report.sections.features import selects_often
 from bench.study import Run, Study
 
 _STAGES = {
@@ -52,8 +53,9 @@ def methods(study: Study, chapters: Sequence[Chapter]) -> Iterator[Block]:
     )
     yield "To repeat the run:"
     yield Typed(study.command)
-    caption = "Where pipelines differ in a setting, all its values are given."
-    yield Table("settings", "Settings", caption, _settings(runs), limit=None)
+    if len(settings := _settings(runs)):
+        caption = "Where pipelines differ in a setting, all its values are given."
+        yield Table("settings", "Settings", caption, settings, limit=None)
 
 
 def _config_dirs(command: str) -> Sequence[Path]:
@@ -171,13 +173,14 @@ def _description(chapter: Chapter) -> Iterator[str]:
         yield "The error rate is the .632+ estimate (Efron and Tibshirani, 1997)."
     if (calibrated := np.isfinite(leader.predictions.probability)).any():
         count = len(np.unique(leader.predictions.split[calibrated]))
+        parts = f"{count:,} of {len(leader.failures):,} training parts"
         yield (
-            f"In {count:,} of {len(leader.failures):,} training parts, inner folds by patient gave "
-            "probabilities (Platt, 1999), a threshold by Youden's index and one for "
+            f"In {parts if count < len(leader.failures) else 'each training part'}, inner folds by "
+            "patient gave probabilities (Platt, 1999), a threshold by Youden's index and one for "
             f"{100 * HIGH_SENSITIVITY:g} % sensitivity. Sensitivity, specificity, calibration "
             "and net benefit (Vickers and Elkin, 2006) come from the matching test parts."
         )
-    if not leader.protocol.optimistic and any(r.selection.frequency.size for r in results):
+    if selects_often(leader) and any(r.selection.frequency.size for r in results):
         yield "The selection's stability was measured across splits (Nogueira et al., 2018)."
 
 

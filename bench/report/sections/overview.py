@@ -77,6 +77,8 @@ def optimism(study: Study) -> Iterator[Block]:
 
 
 def search_verdict(search: Search, winner: Run | None) -> str:
+    if search.trials["auc"].isna().all():
+        return "Every trial failed, so there is no AUC to publish."
     best = f"The best of {len(search.trials):,} trials scored {search.search_auc:.3f} in the search"
     if winner is None or (result := winner.result) is None:
         return f"{best}, which is optimistic. No winner was scored, so there is no AUC to publish."

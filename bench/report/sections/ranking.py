@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from bench.report.blocks import Block, Chart, Table
-from bench.report.chapter import Chapter
+from bench.report.chapter import MOST_ROWS, Chapter
 from bench.report.plots import ranks
 from bench.report.tables import cell
 
@@ -24,6 +24,7 @@ def ranking(chapter: Chapter) -> Iterator[Block]:
     yield (
         "The AUC is the chance that a pipeline scores a case labelled “{1}” above one labelled "
         "“{0}”: 0.5 is guessing, and 1 is perfect.".format(*chapter.cohort.classes)
+        + " The leader owes some of its AUC to luck, the more so the more rivals it had." * several
     )
     yield Chart(
         "ranking",
@@ -31,10 +32,10 @@ def ranking(chapter: Chapter) -> Iterator[Block]:
         "A filled dot could be the best; a hollow one is ruled out." * judged + chapter.extent(),
         partial(ranks.intervals, chapter.rows(), "auc", "AUC", 0.5),
     )
-    yield standings(chapter)
     if judged:
         yield _gaps(chapter)
     yield from _heat_map(chapter)
+    yield standings(chapter)
 
 
 def standings(chapter: Chapter) -> Table:
@@ -80,12 +81,15 @@ def distributions(chapter: Chapter) -> Chart:
     source = "the test parts"
     if len(chapter.leader.aucs) == 1:
         source = "redraws of the tested patients"
+    letters, note = [], ""
+    if len(rows) > 1:
+        letters = list(rows["letters"])
+        note = " Pipelines that share a letter are not told apart by Dunn's corrected test."
     return Chart(
         "distributions",
         f"AUC in {source}",
-        "The median, the quartiles and the middle 95 %. Pipelines that share a letter are not told "
-        f"apart by Dunn's test with Bonferroni's correction.{chapter.extent()}",
-        partial(ranks.boxes, samples, list(rows["letters"]), f"AUC in {source}"),
+        f"The median, the quartiles and the middle 95 %.{note}{chapter.extent()}",
+        partial(ranks.boxes, samples, letters, f"AUC in {source}"),
     )
 
 
@@ -128,11 +132,11 @@ def _heat_map(chapter: Chapter) -> Iterator[Chart]:
 
 
 def _by_options(chapter: Chapter) -> pd.DataFrame:
-    """In the order of the grid, so that the selectors of one extractor stand together."""
-    measures = ["n_selected", "error_632plus", "auc_median", "auc_qn", "letters", "shapiro_p"]
-    table = chapter.comparison.table.set_index("pipeline").loc[list(chapter.runs), measures]
-    options = chapter.varied
-    if not 0 < options.shape[1] <= 3 or options.duplicated().any():
+    """In a small grid's own order, so that the selectors of one extractor stand together."""
+    letters = ["letters"] * (len(chapter.runs) > 1)
+    measures = ["n_selected", "error_632plus", "auc_median", "auc_qn", *letters, "shapiro_p"]
+    table, options = chapter.comparison.table.set_index("pipeline")[measures], chapter.varied
+    if len(table) > MOST_ROWS or not 0 < options.shape[1] <= 3 or options.duplicated().any():
         return table.reset_index()
     order = np.lexsort([options[key].factorize()[0] for key in reversed(options.columns)])
     return options.join(table).iloc[order]
