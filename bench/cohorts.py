@@ -9,7 +9,7 @@ import numpy as np
 from scipy.stats import fisher_exact
 
 from bench.audit import audit
-from bench.audit.summary import describe
+from bench.audit.summary import describe, sentence
 from bench.cache import digest
 from bench.config.building import step
 from bench.errors import UsageError, listing
@@ -129,7 +129,7 @@ def audited(name: str, cohort: Cohort, subgroups: Sequence[str] = ()) -> Audited
     """Raises `UsageError`, with every problem at once, if the cohort cannot be used."""
     found = audit(cohort)
     if fatal := [finding for finding in found.findings if finding.fatal]:
-        problems = (f.detail if f.case in f.detail else f"{f.case}: {f.detail}" for f in fatal)
+        problems = map(sentence, fatal)
         raise UsageError(
             f"{name} cannot be used:" + ("\n  " if len(fatal) > 1 else " ") + "\n  ".join(problems)
         )

@@ -40,8 +40,4 @@ def main(arguments: Arguments) -> int:
 
 
 def _outline(stages: Stages, view: View) -> Mask:
-    scan = view.load()
-    try:
-        return np.asarray(stages.outlined(stages.filtered(scan)).mask)
-    except (TypeError, ValueError):  # One that needs a box, on a scan without: the audit says so.
-        return np.zeros(scan.image.shape, bool)
+    return np.asarray(stages.outlined(stages.filtered(view.load())).mask)

@@ -22,7 +22,8 @@ def quality(stages: Stages, before: Scan, after: Scan) -> list[float]:
         ssim = structural_similarity(
             *images, data_range=1, gaussian_weights=True, use_sample_covariance=False
         )
-    reference, found = before.mask, after.mask
-    if stages.segmenter and reference is not None and found is not None and reference.any():
+    reference, found = np.asarray(before.mask), np.asarray(after.mask)
+    # A segmenter that keeps the whole image does not try to outline anything.
+    if stages.segmenter and np.any(reference) and not found.all():
         dice = 2 * np.sum(reference & found) / (reference.sum() + found.sum())
     return [psnr, ssim, dice]

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from bench.cache import digest
+from bench.errors import reason
 from bench.provenance import settings_digest
 from bench_datasets.cohort import Scan
 
@@ -32,7 +33,10 @@ class Step:
     def __call__(self, scan: Scan, **more: Any) -> Any:
         """Pass the function those of image, mask, box and pixel size that it names."""
         supplied = {name: getattr(scan, name) for name in _SUPPLIED if name in self._parameters}
-        return self.function(**supplied, **more, **self.settings)
+        try:
+            return self.function(**supplied, **more, **self.settings)
+        except Exception as error:
+            raise ValueError(f"{self.name} raised {reason(error)}") from error
 
     def needs(self, name: str) -> bool:
         return name in self._parameters and self._parameters[name].default is Parameter.empty

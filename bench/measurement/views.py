@@ -1,7 +1,7 @@
 """Features of single images: cached, and computed on all cores with shared steps done once."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import TypeAlias
 
@@ -9,7 +9,6 @@ import numpy as np
 
 from bench.cache import Arrays, Cache, digest
 from bench.console import progress
-from bench.errors import reason
 from bench.measurement.quality import quality
 from bench.measurement.stages import Stages, Step
 from bench.parallel import WorkerDied, each
@@ -71,13 +70,15 @@ def _measure(wanted: Wanted, view: View) -> dict[str, Measured]:
                 prepared[stages.preparation_key] = scans, quality(stages, scan, outlined)
             scans, qualities = prepared[stages.preparation_key]
             features = [extractor(copy) for copy in scans]
+            if not isinstance(features[0], Mapping) or not features[0]:
+                raise TypeError(f"{extractor.name} must return a dict of named numbers")
             entry = {
                 "names": np.array("\n".join(features[0]).encode()),
                 "values": np.array([list(row.values()) for row in features], dtype=np.float64),
                 "quality": np.array(qualities),
             }
-        except Exception as error:
-            found[key] = f"{view.name}: {reason(error)}"
+        except (ValueError, TypeError) as error:
+            found[key] = f"{view.name}: {error}"
         else:
             found[key] = entry
             _CACHE.put(digest(fingerprint, key), entry)

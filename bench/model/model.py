@@ -31,14 +31,19 @@ class Model:
 
     def columns_of(self, table: FeatureTable) -> Floats:
         """The model's features, matched by name."""
-        place = {name: index for index, name in enumerate(table.names)}
-        if absent := [name for name in self.features if name not in place]:
+        columns = dict(zip(table.names, table.values.T, strict=True))
+        # A category, such as side=left, that no new case has is 0 wherever the side is known.
+        unmet = {name.partition("=")[0]: 0 * own for name, own in columns.items() if "=" in name}
+        for name in self.features:
+            if "=" in name and (variable := name.partition("=")[0]) in unmet:
+                columns.setdefault(name, unmet[variable])
+        if absent := [name for name in self.features if name not in columns]:
             units = " The model measures in millimetres, so the images need a pixel size."
             in_mm = self.in_millimetres and any("_mm" in name for name in absent)
             raise UsageError(
                 f"The new cases lack the model's features {listing(absent)}.{units * in_mm}"
             )
-        return table.values[:, [place[name] for name in self.features]]
+        return np.column_stack([columns[name] for name in self.features])
 
     def threshold(self, name: str) -> float:
         """The score at and above which a case is called positive."""

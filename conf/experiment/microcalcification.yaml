@@ -13,5 +13,4 @@ hydra:
     params:
       extractor.wavelet.statistics: new,classical
       classifier.kernel: linear,rbf
-      selector.k: 35
       protocol.folds: 10
