@@ -9,8 +9,8 @@ import numpy as np
 from bench.evaluation.cases import Cases, Texts
 from bench.evaluation.protocols import Protocol
 from bench.evaluation.splits import resample
-from bench.statistics import calls
-from bench.statistics.auc import aucs_by_part, influences
+from bench.statistics import calls, influence
+from bench.statistics.auc import aucs_by_part
 from bench.statistics.interval import auc_interval
 from bench_methods.arrays import Floats, Integers, Mask
 
@@ -128,19 +128,25 @@ class Result:
         """How many test parts have predictions but no AUC, for want of a class."""
         return len(np.unique(self._part)) - self.n_replicates
 
-    @cached_property
+    @property
     def n_tested(self) -> tuple[int, int]:
         """How many negative and positive cases count towards the AUC."""
-        counted = self.predictions.case[np.isfinite(self.aucs)[self._part]]
-        y = self.cases.y[np.flatnonzero(np.bincount(counted))]
+        y = self._tested.y
         return int(len(y) - y.sum()), int(y.sum())
 
+    @property
+    def fewest_tested(self) -> int:
+        """How many groups hold one of those cases, in the rarer class."""
+        return self._tested.fewest_groups
+
     @cached_property
-    def influences(self) -> Floats:
-        """How much each group sways the AUC, where each case is tested once."""
-        groups = self.cases.groups
-        tested = groups[self.predictions.case]
-        return influences(self.predictions.score, self._y, self._part, tested, groups.max() + 1)
+    def sway(self) -> influence.Sway:
+        """How much each group sways the AUC, in a bootstrap or where a case is tested once."""
+        kept, cases = self._counted, self.cases
+        tests = self.predictions.score[kept], self.predictions.case[kept], self._part[kept]
+        if self.protocol.out_of_bag:
+            return influence.when_bootstrapped(*tests, cases.y, cases.groups, self.aucs)
+        return influence.when_tested_once(*tests, cases.y, cases.groups)
 
     @cached_property
     def rates(self) -> Mapping[str, float]:
@@ -160,6 +166,16 @@ class Result:
     @cached_property
     def _interval(self) -> tuple[float, float]:
         return auc_interval(self)
+
+    @cached_property
+    def _tested(self) -> Cases:
+        tested = np.flatnonzero(np.bincount(self.predictions.case[self._counted]))
+        return self.cases if len(tested) == len(self.cases) else self.cases.take(tested)
+
+    @property
+    def _counted(self) -> Mask:
+        """Which predictions lie in a test part that has an AUC."""
+        return np.isfinite(self.aucs)[self._part]
 
     @property
     def _y(self) -> Integers:

@@ -1,4 +1,4 @@
-"""The area under the ROC curve, and how much each patient sways it."""
+"""The area under the ROC curve."""
 
 import numpy as np
 
@@ -22,26 +22,10 @@ def aucs_by_part(score: Floats, y: Integers, part: Integers, n_parts: int) -> Fl
     return wins / np.where(pairs > 0, pairs, np.nan)
 
 
-def influences(score: Floats, y: Integers, part: Integers, groups: Integers, size: int) -> Floats:
-    """What each of `size` groups adds to the mean AUC of the parts that hold both classes.
-
-    The sum of their squares is the variance of DeLong, DeLong and Clarke-Pearson (1988), and the
-    sum of two models' products is the covariance. Adding up a group's cases first makes both hold
-    for several views of a patient (Obuchowski, 1997).
-    """
-    counts = _class_counts(y, part, part.max() + 1)
-    if not (scored := counts.min(axis=1) > 0).any():
-        return np.zeros(size)
-    kept = scored[part]
-    score, y, part, groups = score[kept], y[kept], part[kept], groups[kept]
-    placement = _wins(score, y, part, counts) / counts[part, 1 - y]
-    cell, weight = 2 * part + y, 1 / counts[part, y]
-    aucs = np.bincount(cell, placement * weight)
-    members = np.bincount(np.unique(cell * size + groups) // size)[cell]
-    # A site's only positive patient has no fellows to differ from, but for those of other sites.
-    centre = np.where(members > 1, aucs[cell], aucs.sum() / (2 * scored.sum()))
-    bessel = np.sqrt(members / np.maximum(members - 1, 1))
-    return np.bincount(groups, (placement - centre) * weight * bessel, size) / scored.sum()
+def placements(score: Floats, y: Integers, part: Integers) -> Floats:
+    """Each case's own AUC against the other class in its part, which must hold both."""
+    counts = _class_counts(y, part, part.max(initial=0) + 1)
+    return _wins(score, y, part, counts) / counts.ravel()[2 * part + 1 - y]
 
 
 def _class_counts(y: Integers, part: Integers, n_parts: int) -> Integers:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from bench.statistics.auc import auc
-from bench.statistics.uncertainty import ALPHA, degrees_of_freedom, variance
+from bench.statistics.uncertainty import ALPHA, degrees_of_freedom, rule_for, variance, weakness
 from bench_methods.error632 import error_632plus
 
 if TYPE_CHECKING:
@@ -23,16 +23,19 @@ def auc_interval(result: "Result") -> tuple[float, float]:
         relative = max(relative, variance(result) / (estimate * (1 - estimate)))
     if np.isinf(relative):
         return 0.0, 1.0
-    reach = relative * stdtrit(degrees_of_freedom([result])[0], 1 - ALPHA / 2) ** 2
-    return _wilson(estimate, reach)[0], _wilson(max(estimate, _auc_632plus(result)), reach)[1]
+    reach = relative * stdtrit(degrees_of_freedom(result), 1 - ALPHA / 2) ** 2
+    hope = np.clip(_with_all_patients(result), estimate, 1)
+    return _wilson(estimate, reach)[0], _wilson(hope, reach)[1]
 
 
-def _auc_632plus(result: "Result") -> float:
-    """A bootstrap sample holds 63 % of the patients, so that the whole cohort trains better."""
-    if not result.apparent_score.size:
-        return result.auc
-    apparent = auc(result.apparent_score, result.cases.y)
-    return 1 - float(error_632plus(1 - apparent, 1 - result.auc, 0.5))
+def _with_all_patients(result: "Result") -> float:
+    """What the AUC may rise to, as the whole cohort trains a better model than a part of it."""
+    if result.apparent_score.size:
+        apparent = auc(result.apparent_score, result.cases.y)
+        return 1 - float(error_632plus(1 - apparent, 1 - result.auc, 0.5))
+    # While a model is weak, its lead over chance grows about as the root of the training size.
+    gain = rule_for(result).unused / 2 * float(weakness(result.auc))
+    return result.auc + gain * (result.auc - 0.5)
 
 
 def _least_relative_variance(area: float, negatives: int, positives: int) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import stdtr, stdtrit
 
 from bench.evaluation.result import Result
-from bench.statistics.uncertainty import ALPHA, degrees_of_freedom, difference_variances
+from bench.statistics.uncertainty import ALPHA, degrees_of_freedom, difference_variances, rule_for
 from bench_methods.arrays import Floats, Mask
 
 
@@ -22,10 +22,11 @@ class Differences:
     estimate: Floats
     error: Floats
     freedom: Floats
+    fixed_models: bool
 
     @classmethod
     def of(cls, results: Sequence[Result]) -> Self:
-        aucs, freedom = np.array([result.auc for result in results]), degrees_of_freedom(results)
+        aucs, freedom = np.array([(r.auc, degrees_of_freedom(r)) for r in results]).T
         estimate = np.subtract.outer(aucs, aucs)
         # A handful of patients can agree by chance, and so show no variance. No evidence is then
         # taken as stronger than a perfect ranking's against chance in Mann and Whitney's test.
@@ -33,7 +34,8 @@ class Differences:
         least = estimate**2 * (negatives + positives + 1) / max(3 * negatives * positives, 1)
         error = np.sqrt(np.maximum(difference_variances(results), least))
         np.fill_diagonal(error, 0)
-        return cls(estimate, error, np.minimum.outer(freedom, freedom))
+        fixed_models = rule_for(results[0]).fixed_models
+        return cls(estimate, error, np.minimum.outer(freedom, freedom), fixed_models)
 
     @property
     def rivals(self) -> int:
@@ -42,11 +44,11 @@ class Differences:
 
     def p_values(self, tests: int) -> Floats:
         t = np.abs(self.estimate) / np.maximum(self.error, 1e-12)
-        return np.minimum(2 * tests * stdtr(self.freedom, -t), 1)
+        return np.minimum(2 * tests * stdtr(self._freedom(tests), -t), 1)
 
     def margins(self, tests: int) -> Floats:
         """Half the width of each interval: the smallest difference that counts as shown."""
-        levels, where = np.unique(self.freedom, return_inverse=True)
+        levels, where = np.unique(self._freedom(tests), return_inverse=True)
         return self.error * stdtrit(levels, 1 - ALPHA / (2 * tests))[where]
 
     def shown(self, tests: int) -> Mask:
@@ -60,3 +62,8 @@ class Differences:
         """
         beaten = np.any(self.shown(self.rivals) & (self.estimate < 0), axis=1)
         return ~beaten & np.isfinite(self.estimate.diagonal())
+
+    def _freedom(self, tests: int) -> Floats:
+        """DeLong's normal curve is true enough at 5 %, but too thin where many tests reach."""
+        alone = self.fixed_models and tests == 1
+        return np.full_like(self.freedom, np.inf) if alone else self.freedom

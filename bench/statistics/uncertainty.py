@@ -1,6 +1,6 @@
 """How far an AUC, or the difference of two, would move in another cohort of the same size.
 
-The constants are set by `benchmarks/simulation`, and docs/statistics.md gives what they achieve.
+The constants were set with `benchmarks/simulation`; docs/statistics.md gives what they achieve.
 """
 
 from collections.abc import Sequence
@@ -9,14 +9,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bench.evaluation.protocols import (
-    Bootstrap,
-    External,
-    Holdout,
-    KFold,
-    LeaveOneOut,
-    Protocol,
-)
+from bench.evaluation.protocols import Bootstrap, External, Holdout, KFold
+from bench.statistics.influence import Sway
 from bench_methods.arrays import Floats
 
 if TYPE_CHECKING:
@@ -27,67 +21,92 @@ ALPHA = 0.05
 
 @dataclass(frozen=True)
 class Rule:
-    """How one protocol's predictions become a variance."""
+    """How one protocol's predictions become a variance: the larger of two estimates, inflated."""
 
-    test: str
-    resampled: bool
-    """Whether the variance starts from the spread of the replicates, or else from DeLong's."""
-    factor: float
-    """What that is multiplied by, to allow for the reuse of patients and the luck of training."""
-    freedom: float
+    influence: float = 0
+    """The weight of the patients' squared influences, whose sum is DeLong's variance."""
+    spread: float = 0
+    """The weight of the variance between replicates, as in Nadeau and Bengio's (2003) t-test."""
+    luck: float = 0
+    """At an AUC of 0.5, the variance that training adds, in units of what testing does."""
+    freedom: float = np.inf
     """The most degrees of freedom granted: learning gives heavier tails than the normal's."""
+    unused: float = 0
+    """Patients left out for each who trains, where no fit on all cases shows what that costs."""
+
+    @property
+    def fixed_models(self) -> bool:
+        return self.freedom == np.inf
+
+    def inflation(self, aucs: Floats) -> Floats:
+        """Where there is little to learn, luck decides what is; near an AUC of 1 it does not."""
+        return 1 + self.luck * weakness(aucs) ** 3
 
 
-def rule_for(protocol: Protocol) -> Rule:
-    corrected_t = "the corrected resampled t-test (Nadeau and Bengio, 2003)"
-    delong = "DeLong's test (DeLong et al., 1988), clustered by patient (Obuchowski, 1997)"
-    match protocol:
+def rule_for(result: "Result") -> Rule:
+    match result.protocol:
         case Bootstrap():
-            return Rule(corrected_t, True, 0.368 / 0.632, 25)
+            return Rule(influence=1, spread=0.5, freedom=35)
         case KFold(folds=folds):
-            return Rule(corrected_t, True, 1.5 / (folds - 1), 20)
-        case External():
-            return Rule(delong, False, 1, np.inf)
+            unused = 1 / (folds - 1)
+            return Rule(spread=unused, luck=_luck(folds), freedom=15, unused=unused)
         case Holdout(ratio=ratio):
-            return Rule(delong, False, 1 / ratio, 25)
-        case LeaveOneOut():
-            return Rule(delong, False, 2, 20)
-    return Rule(delong, False, 2, 20)
+            return Rule(influence=1 / ratio, freedom=25, unused=1 / ratio - 1)
+        case External():
+            return Rule(influence=1)
+    return Rule(influence=1, luck=_luck(len(result.failures)), freedom=12)
 
 
-def degrees_of_freedom(results: Sequence["Result"]) -> Floats:
-    rule = rule_for(results[0].protocol)
-    available = [result.n_replicates - 1 if rule.resampled else np.inf for result in results]
-    return np.clip(np.array(available, float), 1, rule.freedom)
+def weakness(aucs: Floats | float) -> Floats:
+    """1 up to an AUC of 0.5, falling to 0 at an AUC of 1."""
+    return 1 - np.square(2 * np.maximum(aucs, 0.5) - 1)
+
+
+def degrees_of_freedom(result: "Result") -> float:
+    """The rule's, unless the replicates or the tested patients of the rarer class are too few."""
+    rule = rule_for(result)
+    replicates = result.n_replicates - 1 if rule.spread else np.inf
+    return max(min(rule.freedom, replicates, 1.5 * (result.fewest_tested - 1)), 1)
 
 
 def variance(result: "Result") -> float:
     """Of one pipeline's AUC. Infinite where too few replicates were scored to tell."""
-    rule = rule_for(result.protocol)
-    if not rule.resampled:
-        return rule.factor * float(result.influences @ result.influences)
-    if result.n_replicates < 2:
-        return np.inf
-    return (rule.factor + 1 / result.n_replicates) * float(np.nanvar(result.aucs, ddof=1))
+    rule = rule_for(result)
+    return (_variances(rule, *_terms([result])) * rule.inflation(np.array(result.auc))).item()
 
 
 def difference_variances(results: Sequence["Result"]) -> Floats:
     """Of each pipeline's AUC minus each other's, as a square matrix."""
-    rule = rule_for(results[0].protocol)
-    if not rule.resampled:
-        sway = np.array([result.influences for result in results])
-        return rule.factor * np.array([np.square(sway - row).sum(axis=1) for row in sway])
-    aucs = np.array([result.aucs for result in results])
-    means = np.array([result.auc for result in results])
-    deviations = aucs - means[:, None]
-    return np.array([_corrected(deviations - row, rule.factor) for row in deviations])
+    rule, terms = rule_for(results[0]), _terms(results)
+    plain = [_variances(rule, *(term - term[i] for term in terms)) for i in range(len(results))]
+    inflation = rule.inflation(np.array([result.auc for result in results]))
+    return np.array(plain) * np.add.outer(inflation, inflation) / 2
 
 
-def _corrected(deviations: Floats, factor: float) -> Floats:
-    """Nadeau and Bengio's variance of each row, over the splits that both pipelines scored."""
-    count = np.isfinite(deviations).sum(axis=1)
-    enough = np.maximum(count, 2)
-    # Not 0 only where the two failed in different splits, which then sways their means apart.
-    drift = np.nansum(deviations, axis=1) / enough
-    spread = np.nansum(np.square(deviations - drift[:, None]), axis=1) / (enough - 1)
-    return np.where(count > 1, (factor + 1 / enough) * spread + drift**2, np.inf)
+def _luck(parts: int) -> float:
+    """The more the training parts overlap, the more of their luck they share unseen."""
+    return 0.5 + 0.8 * np.log(parts)
+
+
+def _terms(results: Sequence["Result"]) -> tuple[Floats, Floats, Floats]:
+    """A row a pipeline in each. They are linear, so a difference's are their differences."""
+    used = rule_for(results[0]).influence
+    sways = [result.sway if used else Sway(np.empty(0)) for result in results]
+    return (
+        np.array([result.aucs - result.auc for result in results]),
+        np.array([sway.influences for sway in sways]),
+        np.array([sway.noise for sway in sways]),
+    )
+
+
+def _variances(rule: Rule, deviations: Floats, influences: Floats, noise: Floats) -> Floats:
+    by_patient = rule.influence * (np.square(influences).sum(axis=1) - np.square(noise).sum(axis=1))
+    if not rule.spread:
+        return by_patient
+    scored = np.isfinite(deviations)
+    deviations, count = np.where(scored, deviations, 0), np.maximum(scored.sum(axis=1), 2)
+    # Not 0 only where two pipelines failed in different splits, which sways their means apart.
+    drift = deviations.sum(axis=1) / count
+    spread = np.maximum(np.square(deviations).sum(axis=1) - count * drift**2, 0) / (count - 1)
+    total = np.maximum(by_patient, rule.spread * spread) + spread / count + drift**2
+    return np.where(scored.sum(axis=1) > 1, total, np.inf)

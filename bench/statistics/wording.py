@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bench.evaluation.protocols import External
-from bench.statistics.uncertainty import rule_for
+from bench.evaluation.result import Result
+from bench.statistics.uncertainty import degrees_of_freedom, rule_for
 
 if TYPE_CHECKING:
     from bench.statistics.comparison import Comparison
@@ -31,31 +31,49 @@ def verdict(comparison: "Comparison") -> str:
 
 
 def method(comparison: "Comparison") -> str:
-    protocol = comparison.results[comparison.leader].protocol
-    rule = rule_for(protocol)
     if comparison.optimistic:
         return (
             "Features were chosen on all cases, so the AUCs and their intervals are optimistic, "
             "and no paired test was made."
         )
-    source = "DeLong's variance, clustered by patient"
-    if rule.resampled:
-        source = f"the replicates' variance times (1/replicates + {rule.factor:.3g})"
-    elif rule.factor != 1:
-        source += f" and multiplied by {rule.factor:.3g} to allow for training"
-    if np.isfinite(rule.freedom):
-        source += f", with at most {rule.freedom:.0f} degrees of freedom"
-    if protocol.out_of_bag:
-        source += "; the upper limit allows for the bootstrap's pessimism by the .632+ rule"
-    interval = f"The 95 % interval of an AUC is a Wilson score interval from {source}."
-    if len(comparison.results) == 1:
-        return interval
-    family = "all pairs" if comparison.baseline is None else "the comparisons with the baseline"
-    return (
-        f"{interval} Differences in AUC were tested likewise by {rule.test}, two-sided at 5 % with "
-        f"Bonferroni's correction over {family}. A pipeline could be the best unless another beat "
-        "it after correction over its own comparisons (after Hsu, 1984)."
+    leader = comparison.results[comparison.leader]
+    interval = (
+        f"The variance of an AUC was estimated by {_estimator(leader)}. Its 95 % interval is a "
+        f"Wilson score interval with {degrees_of_freedom(leader):g} degrees of freedom"
     )
+    if leader.protocol.out_of_bag:
+        interval += ", whose upper limit allows for the bootstrap's pessimism by the .632+ rule"
+    elif rule_for(leader).unused:
+        interval += ", whose upper limit allows for the patients left out of training"
+    if len(comparison.results) == 1:
+        return f"{interval}."
+    test, correction = "a paired t-test with that estimator", ""
+    if len(comparison.results) > 2:
+        family = "all pairs" if comparison.baseline is None else "the comparisons with the baseline"
+        correction = (
+            f", with Bonferroni's correction over {family}. A pipeline could be the best unless "
+            "another beat it after correction over its own comparisons (after Hsu, 1984)"
+        )
+    elif comparison.differences.fixed_models:
+        test = "DeLong's test"
+    return f"{interval}. AUCs were compared by {test}, two-sided at 5 %{correction}."
+
+
+def _estimator(result: Result) -> str:
+    rule = rule_for(result)
+    resampled = "the corrected resampled variance (Nadeau and Bengio, 2003)"
+    if result.protocol.out_of_bag:
+        return (
+            "the larger of the patients' jackknife-after-bootstrap (Efron, 1992) and "
+            f"{resampled} with a ratio of {rule.spread:g}"
+        )
+    delong = "DeLong's method (DeLong et al., 1988), clustered by patient (Obuchowski, 1997)"
+    source = resampled if rule.spread else delong
+    if rule.luck:
+        return f"{source}, times up to {1 + rule.luck:.1f} to allow for training"
+    if rule.influence != 1:
+        return f"{source}, times {rule.influence:.2f} to allow for training"
+    return source
 
 
 def _ranking(comparison: "Comparison") -> Iterator[str]:
@@ -102,7 +120,7 @@ def _caveats(comparison: "Comparison") -> Iterator[str]:
         yield f"Some splits failed, and are left out, for {_listed(failed)}."
     if one_class := results[comparison.leader].n_one_class:
         yield f"Test parts that lacked a class, and are left out: {one_class}."
-    if isinstance(results[comparison.leader].protocol, External):
+    if comparison.differences.fixed_models:
         yield "This holds for the models as fitted here; other training cases would give others."
 
 

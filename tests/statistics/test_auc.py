@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import mannwhitneyu
 
-from bench.statistics.auc import aucs_by_part, influences
+from bench.statistics.auc import aucs_by_part
+from bench.statistics.influence import when_tested_once
 
 entries = st.tuples(st.integers(-3, 3), st.integers(0, 1), st.integers(0, 3))
 
@@ -23,7 +24,7 @@ def test_each_part_gets_mann_and_whitneys_share_or_nan(rows):
 
 def variance(score, y, groups, part=None):
     part = np.zeros_like(y) if part is None else part
-    return np.square(influences(score, y, part, groups, groups.max() + 1)).sum()
+    return np.square(when_tested_once(score, np.arange(len(y)), part, y, groups).influences).sum()
 
 
 def test_copies_of_a_view_add_no_certainty():
@@ -46,11 +47,8 @@ def test_clustered_variance_is_that_seen_across_cohorts():
     assert np.mean(estimates) == pytest.approx(np.var(aucs), rel=0.12)
 
 
-def test_a_site_with_one_class_adds_nothing_and_one_with_a_lone_positive_adds_much():
+def test_a_sites_lone_positive_patient_is_not_taken_as_certain():
     y, patient = np.arange(60) % 2, np.arange(60)
     score, site = np.random.default_rng(0).normal(2 * y), patient // 40
-    alone = variance(score[:40], y[:40], patient[:40])
-    y[40:] = 0
-    assert variance(score, y, patient, site) == pytest.approx(alone)
-    y[40], score[40] = 1, -9
-    assert variance(score, y, patient, site) > 10 * alone
+    y[41:], y[40], score[40] = 0, 1, -9
+    assert variance(score, y, patient, site) > 10 * variance(score[:40], y[:40], patient[:40])

@@ -39,11 +39,12 @@ def pipelines(cases, scored):
     return build
 
 
-def test_the_paired_test_is_students_with_a_corrected_variance(pipelines):
-    results = pipelines(Bootstrap(15), a=1.8, b=1, c=1)
+def test_folds_get_students_paired_test_with_a_corrected_variance(pipelines):
+    results = pipelines(KFold(5, 3), a=2.2, b=1, c=1)
+    a, b = results["a"], results["b"]
     pair = compare(results).pairs.set_index(["a", "b"]).loc["a", "b"]
-    plain = stats.ttest_rel(results["a"].aucs, results["b"].aucs).statistic
-    corrected = plain / np.sqrt(1 + 15 * rule_for(Bootstrap()).factor)
+    inflation = rule_for(a).inflation(np.array([a.auc, b.auc])).mean()
+    corrected = stats.ttest_rel(a.aucs, b.aucs).statistic / np.sqrt((1 + 15 / 4) * inflation)
     assert pair.p_paired == pytest.approx(3 * 2 * stats.t.sf(corrected, 14))
 
 

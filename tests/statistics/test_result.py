@@ -4,8 +4,9 @@ import sys
 import numpy as np
 import pytest
 from sklearn import metrics
+from sklearn.linear_model import RidgeClassifier
 
-from bench import Bootstrap, Holdout, KFold, LeaveOneOut, LeaveOneSiteOut
+from bench import Bootstrap, Holdout, KFold, LeaveOneOut, LeaveOneSiteOut, evaluate
 
 Y = (np.arange(90) % 3 == 0).astype(int)
 SCORES = np.random.default_rng(0).normal(1.5 * Y - 0.75)
@@ -38,8 +39,26 @@ def test_leaving_one_out_pools_the_scores_and_describes_resamples_of_them(cases,
     result = scored(cases, LeaveOneOut(), SCORES)
     assert result.aucs == pytest.approx([metrics.roc_auc_score(Y, SCORES)])
     assert result.replicates.mean() == pytest.approx(result.auc, abs=0.01)
-    assert result.replicates.std() == pytest.approx(np.linalg.norm(result.influences), rel=0.15)
+    delong = np.linalg.norm(result.sway.influences)
+    assert result.replicates.std() == pytest.approx(delong, rel=0.15)
     assert np.isnan(result.error_632plus)
+
+
+def test_a_fixed_model_is_swayed_in_a_bootstrap_as_delong_says(cases, scored):
+    delong = scored(cases, LeaveOneOut(), SCORES).sway.influences
+    sway = scored(cases, Bootstrap(500), SCORES).sway
+    assert np.corrcoef(sway.influences, delong)[0, 1] > 0.98
+    variance = sway.influences @ sway.influences - sway.noise @ sway.noise
+    assert variance == pytest.approx(delong @ delong, rel=0.1)
+
+
+def test_a_patient_who_spoils_the_models_is_found_out():
+    """Tested, she costs one case in 30; in training, she turns the line round."""
+    X = np.column_stack([SCORES, np.random.default_rng(1).normal(size=90)])
+    X[0] = -40, 0
+    sway = evaluate(RidgeClassifier(), X, Y, protocol=Bootstrap(100)).sway
+    assert sway.influences[0] < -0.2
+    assert np.abs(sway.influences[1:]).max() < 0.2
 
 
 def test_rates_match_scikit_learn(cases, scored):
