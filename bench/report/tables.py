@@ -50,7 +50,7 @@ _COLUMNS = {
 }
 """A heading and a format. `x_low` and `x_high` are written as one interval, after `x`."""
 
-_PROSE = 40
+_PROSE = 32
 """A column with more characters than this in a cell is wrapped."""
 _LATEX = {character: f"\\{character}" for character in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",

@@ -74,7 +74,7 @@ def test_the_thesis_protocol_is_marked_everywhere_and_gets_no_verdict(evaluated,
         for run in evaluated(["ttest", "none"], protocol=protocol)
     ]
     page = report(study_of(runs))
-    assert "The cohort clinic is synthetic" in page.text
+    assert "The cohort “clinic” is synthetic" in page.text
     exported = [path for path in page.folder.glob("*/*") if re.search(r"_[12]$", path.stem)]
     assert {path.suffix for path in exported} == {".svg", ".csv", ".tex"}
     for path in exported:
@@ -141,7 +141,7 @@ def typed_page(sample, evaluated, study_of, report):
         Holdout(ratio=0.5),
         replace(sample, cases=cases, features=tuple(TYPED)),
     )
-    findings = [Finding("odd", text, case=text) for text in TYPED]
+    findings = [Finding("odd", " ".join(TYPED), case=text) for text in TYPED]
     cohort = replace(runs[0].cohort, name=TYPED[0], classes=TYPED[1:3], findings=findings)
     named = zip(runs, TYPED, strict=True)
     return report(study_of([replace(run, name=name, cohort=cohort) for run, name in named]))

@@ -119,7 +119,7 @@ def _look(rank: int, **more: Any) -> dict[str, Any]:
 
 def _square(lines: Sequence[_Line], **settings: Any) -> Figure:
     """Half a page wide, with the legend beneath."""
-    labels = [wrapped(line.label, 44) for line in lines]
+    labels = [wrapped(line.label, 42) for line in lines]
     depth = LINE * n_lines(labels)
     figure, axes = canvas(HALF, 2.7, bottom=0.55 + depth)
     handles = _draw(axes, lines, {"xlim": (-0.01, 1.01), "ylim": (-0.01, 1.01)} | settings)

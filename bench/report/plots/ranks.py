@@ -79,7 +79,7 @@ def heat(grid: pd.DataFrame, form: str, measure: str) -> Figure:
     colours = mpl.colormaps["Blues"]
     axes.pcolormesh(*edges, shades, cmap=colours, vmin=0, vmax=1, edgecolors="white", linewidth=1)
     for row, column in np.argwhere(np.isfinite(values)):
-        ink = "white" if shades[row, column] > 0.66 else INK
+        ink = "white" if shades[row, column] > 0.62 else INK
         number = format(values[row, column], form)
         axes.text(column, row, number, ha="center", va="center", color=ink)
     axes.set_xticks(range(n_columns), heads)

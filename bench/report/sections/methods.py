@@ -77,12 +77,14 @@ def _listed(items: Iterable[str]) -> str:
 
 def _cohort(chapter: Chapter) -> str:
     cases, cohort = chapter.leader.cases, chapter.cohort
-    source = credit("dataset", chapter.runs[chapter.comparison.leader].options.get("dataset", ""))
+    options = chapter.runs[chapter.comparison.leader].options
+    sources = (credit("dataset", options.get(key, "")) for key in ("dataset", "test"))
+    source = "; ".join(dict.fromkeys(filter(None, sources)))
     return (
-        f"The {'synthetic ' * cohort.synthetic}cohort {cohort.name}{f' ({source})' * bool(source)} "
-        f"held {len(cases):,} cases of {len(np.unique(cases.patients)):,} patients: "
-        f"{cases.y.sum():,} labelled “{cohort.classes[1]}” and {np.sum(cases.y == 0):,} "
-        f"“{cohort.classes[0]}”."
+        f"The {'synthetic ' * cohort.synthetic}cohort “{cohort.name}”"
+        f"{f' ({source})' * bool(source)} held {len(cases):,} cases of "
+        f"{len(np.unique(cases.patients)):,} patients: {cases.y.sum():,} labelled "
+        f"“{cohort.classes[1]}” and {np.sum(cases.y == 0):,} “{cohort.classes[0]}”."
     )
 
 
@@ -104,8 +106,8 @@ def _stage(axis: str, runs: Sequence[Run], folders: Sequence[Path]) -> str:
         described = _phrase(comments.get(name, "")) or settings.get("_target_")
         source = "; ".join(filter(None, [name, credit(axis, name)]))
         phrases.append(f"{described} ({source})" if described and name != "none" else name)
-    sentence = _STAGES[axis].format(", or ".join(phrases))
     fusions = [" + ".join(names) for run in runs if len(names := _methods_on(axis, run)) > 1]
+    sentence = _STAGES[axis].format((", and " if fusions else ", or ").join(phrases))
     return sentence + (f" Extractors were fused as {_listed(fusions)}." if fusions else "")
 
 

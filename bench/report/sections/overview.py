@@ -25,8 +25,8 @@ def warnings(study: Study) -> Iterator[str]:
     for cohort in cohorts(study):
         if cohort.synthetic:
             yield (
-                f"The cohort {cohort.name} is synthetic. Its results show that the software works, "
-                "and say nothing about patients."
+                f"The cohort “{cohort.name}” is synthetic. Its results show that the software "
+                "works, and say nothing about patients."
             )
     if failed := sum(run.result is None for run in study.runs):
         yield f"{failed} of {len(study.runs)} pipelines failed, and are in no comparison."

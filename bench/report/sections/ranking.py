@@ -114,7 +114,7 @@ def _heat_map(chapter: Chapter) -> Iterator[Chart]:
     for pair in combinations(preferred, 2):
         down, across = pair if levels[pair[1]] <= _MOST_CELLS[1] else reversed(pair)
         n_cells = len(options[[down, across]].drop_duplicates())
-        crossed = n_cells > max(levels[down], levels[across])
+        crossed = 2 * n_cells > levels[down] * levels[across]
         if crossed and levels[down] <= _MOST_CELLS[0] and levels[across] <= _MOST_CELLS[1]:
             break
     else:
