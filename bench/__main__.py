@@ -1,5 +1,7 @@
 """`python -m bench`: pick the command, and turn what users can mend into one line."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -13,6 +15,9 @@ def main(argv: list[str]) -> int:
     # Work is spread over processes, so a library's own threads would only fight them.
     for library in ("OMP", "OPENBLAS", "MKL", "NUMBA"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    # The collector would otherwise walk the libraries' million objects again and again.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         arguments = parse(argv)
         return import_module(f"bench.commands.{arguments.command}").main(arguments)

@@ -23,6 +23,7 @@ from bench.console import progress
 from bench.errors import reason
 from bench.parallel import WorkerDied, each
 from bench_datasets.cohort import Cohort, DataError, Scan, View
+from bench_datasets.files import OUTPUT_MARK
 from bench_methods.arrays import Mask
 
 Outline: TypeAlias = Callable[[View], Mask]
@@ -65,6 +66,7 @@ def write_contact_sheet(
     """
     folder /= "contact_sheet"
     (folder / "pictures").mkdir(parents=True, exist_ok=True)
+    (folder / OUTPUT_MARK).touch()
     for pattern in "pictures/*.jpg", "duplicates-*.html", "cases-*.html":
         for stale in folder.glob(pattern):
             stale.unlink()

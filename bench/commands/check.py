@@ -22,7 +22,7 @@ from bench_methods.arrays import Mask
 def main(arguments: Arguments) -> int:
     recipe = Composer(arguments.config_dirs).single(arguments.overrides, "check")
     cohort, stages = read_cohort(recipe.config["dataset"]), building.stages(recipe.config)
-    out, found = output_folder(recipe), audit(cohort)
+    out, found = output_folder(recipe, ["findings.csv"]), audit(cohort)
     say(f"Cohort: {recipe.options['dataset']}{' (synthetic)' * cohort.synthetic}", "bold")
     say("\n".join(describe(cohort, found)))
     write_csv(findings_table(found.findings), out / "findings.csv")

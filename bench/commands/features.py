@@ -17,7 +17,7 @@ def main(arguments: Arguments) -> int:
     planner = Planner()
     _, stages = planner.staged(recipe)
     audited = planner.audited(recipe).measurable([stages] if stages else [])
-    path = output_folder(recipe) / "features.csv"
+    path = output_folder(recipe, ["features.csv"]) / "features.csv"
     show_cohort(audited.summary)
     cases, table = audited.cohort.cases, feature_table(audited.cohort, stages)
     who = pd.DataFrame(

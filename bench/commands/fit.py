@@ -40,7 +40,7 @@ def main(arguments: Arguments) -> int:
     [job] = Planner().jobs([recipe])
     protocol = KFold(folds=min(5, job.cohort.cases.fewest_groups), seed=recipe.config["seed"])
     job = replace(job, protocol=protocol, calibrate=False)
-    folder = output_folder(recipe) / "model"
+    folder = output_folder(recipe, []) / "model"
     show_cohort(job.cohort.summary)
     [folds] = outcomes([job], compute_here)
     if isinstance(folds, str):

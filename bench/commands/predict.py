@@ -41,7 +41,7 @@ def main(arguments: Arguments) -> int:
     trusted = config["trust"] if isinstance(config["trust"], list) else [config["trust"]]
     model = load_model(Path(str(config["model"])).expanduser(), trusted)
     table = _predictions(model, recipe)
-    path = output_folder(recipe) / "predictions.csv"
+    path = output_folder(recipe, ["predictions.csv"]) / "predictions.csv"
     write_csv(table, path)
     scored = table.dropna(subset="probability")
     called = f"{scored['prediction'].sum()} are called {model.classes[1]}"

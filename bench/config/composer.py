@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, cast
@@ -29,14 +29,17 @@ class UnknownKey(UsageError):
 @dataclass(frozen=True)
 class Composer:
     config_dirs: Sequence[Path] = ()
+    _hydra_configs: dict[tuple[str, ...], DictConfig] = field(default_factory=dict)
 
     def hydra_config(self, overrides: Sequence[str]) -> DictConfig:
         """The config that says which sweeper and launcher to use, and what a preset sweeps."""
         own = [
             o for o in parsed(overrides) if o.is_hydra_override() or o.key_or_group == "experiment"
         ]
+        if (key := tuple(lines(own))) in self._hydra_configs:
+            return self._hydra_configs[key]
         try:
-            return self._compose(lines(own), RunMode.MULTIRUN)
+            return self._hydra_configs.setdefault(key, self._compose([*key], RunMode.MULTIRUN))
         except UnknownKey as error:
             rest = self.hydra_config(lines(o for o in own if o.key_or_group != error.key))
             known = dict(flattened(cast(dict[str, Any], OmegaConf.to_container(rest))))

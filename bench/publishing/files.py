@@ -1,10 +1,10 @@
 """The output folder and its tables."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import asdict
 from datetime import datetime
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 import pandas as pd
@@ -15,32 +15,41 @@ from bench.errors import UsageError
 from bench.spreadsheets import write_csv
 from bench.study import Search, Study
 from bench_datasets.cohort import Finding
+from bench_datasets.files import OUTPUT_MARK
 
-_ALWAYS = (
-    *("n_cases", "n_patients", "n_features", "n_selected", "auc", "auc_low", "auc_high"),
-    *("auc_median", "auc_qn", "error_632plus", "shapiro_p", "could_be_best"),
+_STUDY_FILES = "results.csv", "pairs.csv", "selected.csv", "findings.csv", "trials.csv"
+_FIGURES = (
+    "pipeline n_cases n_patients n_features n_selected auc auc_low auc_high auc_median auc_qn "
+    "error_632plus shapiro_p could_be_best"
 )
-_PAIR_COLUMNS = (
-    *("a", "b", "auc_difference", "difference_low", "difference_high"),
-    *("p_bonferroni", "p_paired", "different"),
-)
+_PAIRS = "a b auc_difference difference_low difference_high p_bonferroni p_paired different"
+"""The headers that readers can count on, even when every pipeline failed."""
 
 
-def output_folder(recipe: Recipe) -> Path:
-    """`out`, or a folder that no other command has."""
+def output_folder(recipe: Recipe, writes: Collection[str] = _STUDY_FILES) -> Path:
+    """`out`, or a folder that no other command has. No file that it `writes` may be a source."""
     chosen, stamp = recipe.config["out"], f"{datetime.now():%Y-%m-%d_%H-%M-%S}"
-    for attempt in count(1):
-        fresh = Path("outputs", stamp if attempt == 1 else f"{stamp}_{attempt}")
-        folder = fresh if chosen is None else Path(str(chosen)).expanduser()
-        try:
-            folder.mkdir(parents=True, exist_ok=chosen is not None)
-            break
-        except OSError as error:
-            if chosen is not None or not isinstance(error, FileExistsError):
-                raise UsageError(
-                    f"out: cannot make the folder {folder} ({error.strerror})."
-                ) from None
+    if chosen is None:
+        names = chain([stamp], (f"{stamp}_{number}" for number in count(2)))
+        return next(folder for name in names if _made(folder := Path("outputs", name)))
+    _made(folder := Path(str(chosen)).expanduser())
+    for cohort in recipe.settings("dataset", "test").values():
+        source = Path(str(cohort.get("path"))).expanduser()
+        if source.resolve() in {(folder / name).resolve() for name in writes}:
+            raise UsageError(f"out={chosen} would overwrite {source}. Choose another folder.")
     return folder
+
+
+def _made(folder: Path) -> bool:
+    """False if the folder was there already."""
+    try:
+        folder.mkdir(parents=True)
+    except OSError as error:
+        if folder.is_dir():
+            return False
+        raise UsageError(f"out: cannot make the folder {folder} ({error.strerror}).") from None
+    (folder / OUTPUT_MARK).touch()
+    return True
 
 
 def results_table(study: Study) -> pd.DataFrame:
@@ -57,7 +66,7 @@ def results_table(study: Study) -> pd.DataFrame:
         for run in study.runs
     )
     tables = [comparison.table for comparison in study.comparisons]
-    figures = pd.concat(tables) if tables else pd.DataFrame(columns=["pipeline", *_ALWAYS])
+    figures = pd.concat(tables) if tables else pd.DataFrame(columns=_FIGURES.split())
     figures = figures.astype(dict.fromkeys(figures.select_dtypes("integer"), "Int64"))
     failed = [run.name for run in study.runs if not run.result]
     table = runs.set_index("pipeline").join(figures.set_index("pipeline"))
@@ -70,7 +79,7 @@ def write_tables(study: Study, out: Path) -> list[Path]:
     cohorts = {run.cohort.fingerprint: run.cohort for run in study.runs}.values()
     tables = {
         "results.csv": results_table(study),
-        "pairs.csv": pd.concat(pairs) if pairs else pd.DataFrame(columns=_PAIR_COLUMNS),
+        "pairs.csv": pd.concat(pairs) if pairs else pd.DataFrame(columns=_PAIRS.split()),
         "selected.csv": _selected(study),
         "findings.csv": findings_table(f for cohort in cohorts for f in cohort.findings),
     }

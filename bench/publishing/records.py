@@ -98,7 +98,7 @@ def read_run(run_id: str, folder: Path) -> Run:
 def trial_records(search: Search) -> Iterator[Record]:
     for trial in search.trials.to_dict("records"):
         number, auc = trial.pop("number"), trial.pop("auc")
-        params = {key: value for key, value in trial.items() if pd.notna(value)}
+        params = {key: value for key, value in trial.items() if np.any(pd.notna(value))}
         tags = {"trial": number, "optimistic": True}
         yield Record(f"trial {number}", params, tags, {"auc": auc}, failed=bool(np.isnan(auc)))
 

@@ -33,13 +33,13 @@ class Trials:
         if not self.uses_default_space:
             return {}
         recipe, _ = self.composer.lenient(overrides)
-        return {
-            f"{recipe.options[axis]}.{name}": f"++{axis}.{name}={sweep}".removeprefix(
-                "++" * (name in recipe.config[axis])
-            )
-            for axis in ("selector", "classifier")
-            for name, sweep in (recipe.config[axis].get("search_space") or {}).items()
-        }
+        space = {}
+        for axis in ("selector", "classifier"):
+            settings = recipe.config[axis]
+            for name, sweep in (settings.get("search_space") or {}).items():
+                key = f"{axis}.{name}" if name in settings else f"+{axis}.{name}"
+                space[f"{recipe.options[axis]}.{name}"] = f"{key}={sweep}"
+        return space
 
     def __call__(self, trials: Mapping[int, Sequence[str]]) -> list[float | None]:
         aucs = dict(zip(trials, self.aucs(list(trials.values())), strict=True))

@@ -13,7 +13,10 @@ from bench_datasets.imaging.outlines import OUTLINE_SUFFIXES
 from bench_datasets.messages import reading
 from bench_datasets.spreadsheets.cells import fold
 
-_LITTER = {"thumbs.db", "desktop.ini", "__macosx", "dicomdir", "@eadir", "$recycle.bin"}
+OUTPUT_MARK = ".bench-output"
+"""Marks a folder that bench made, whose pictures are no scans."""
+
+_LITTER = {"mlruns", "thumbs.db", "desktop.ini", "__macosx", "dicomdir", "@eadir", "$recycle.bin"}
 _SUFFIXES = (*OUTLINE_SUFFIXES, *RASTER_SUFFIXES, *DICOM_SUFFIXES)
 _SUFFIX = re.compile(f"({'|'.join(map(re.escape, _SUFFIXES))})$", re.IGNORECASE)
 
@@ -32,7 +35,7 @@ def without_suffix(name: str) -> str:
 
 
 def walk(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
-    """Every file below `folder` in order of name, but for hidden ones and what systems leave."""
+    """Every file below `folder` in order of name, but for hidden ones and what programs leave."""
     if (real := folder.resolve()) in above:
         return
     with reading(folder, "A subfolder" if above else str(folder)), os.scandir(folder) as listing:
@@ -40,7 +43,10 @@ def walk(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
     for entry in entries:
         if not entry.name.startswith((".", "~$")) and entry.name.lower() not in _LITTER:
             path = folder / entry.name
-            yield from walk(path, above | {real}) if entry.is_dir() else [path]
+            if not entry.is_dir():
+                yield path
+            elif not (path / OUTPUT_MARK).exists():
+                yield from walk(path, above | {real})
 
 
 @dataclass

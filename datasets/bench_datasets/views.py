@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -29,15 +30,18 @@ class FileView:
     dicom: bool = False
 
     def fingerprint(self) -> str:
+        return self._fingerprint
+
+    @cached_property
+    def _fingerprint(self) -> str:
         with reading(self.path, self.name):
             parts = [hashlib.sha256(self.path.read_bytes()).hexdigest()]
         for outline in self.outlines:
             with reading(outline.path, outline.name):
                 parts.append(f"{hashlib.sha256(outline.content()).hexdigest()}{outline.regions}")
         settings = self.box, self.pixel_size, self.window, self.frame, self.dicom
-        return hashlib.sha256(repr((parts[0], sorted(parts[1:]), settings)).encode()).hexdigest()[
-            :32
-        ]
+        everything = repr((parts[0], sorted(parts[1:]), settings))
+        return hashlib.sha256(everything.encode()).hexdigest()[:32]
 
     def load(self) -> Scan:
         with reading(self.path, self.name):

@@ -169,6 +169,16 @@ def test_a_case_with_an_empty_mask_is_left_out_and_named(run, results, write_fol
     assert results()["n_cases"].item() == 23
 
 
+def test_sources_are_neither_overwritten_nor_joined_by_outputs(
+    run, write_folder, write_table, monkeypatch
+):
+    write_table("results.csv")
+    assert "would overwrite" in run("dataset=table", "dataset.path=results.csv", "out=.", status=2)
+    monkeypatch.chdir(write_folder())
+    for more in ([], ["out=."], []):
+        assert "24 cases" in run("check", "dataset=folder", "dataset.root=.", *more)
+
+
 def test_check_lists_every_problem(run, write_folder):
     first, second, third = sorted(write_folder().glob("benign/*[0-9].png"))[:3]
     for suffix in (".png", "_mask.png"):

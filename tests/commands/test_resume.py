@@ -31,6 +31,14 @@ class Own(GaussianNB):
             os.kill(os.getpid(), signal.SIGKILL)
         return SIGN * self.predict_proba(X)[:, 1]
 """
+CRASHING = """
+import os
+from sklearn.naive_bayes import GaussianNB
+
+class Crash(GaussianNB):
+    def fit(self, X, y):
+        os._exit(1)
+"""
 
 
 @pytest.fixture
@@ -102,6 +110,16 @@ def test_cores_and_killed_workers_change_nothing(
         run(*on_table, *own_classifier, "selector=mrmr,pca", f"out={cores}")
     assert not Path("kill").exists()
     assert results("1")["auc"].equals(results("2")["auc"])
+
+
+def test_a_crashing_classifier_fails_alone(run, results, on_table, tmp_path, monkeypatch):
+    (tmp_path / "crashing.py").write_text(CRASHING)
+    (tmp_path / "classifier").mkdir()
+    (tmp_path / "classifier/crash.yaml").write_text("_target_: crashing.Crash\n")
+    monkeypatch.setattr("bench.parallel.cpu_count", lambda: 2)
+    monkeypatch.setenv("BENCH_CORES", "2")
+    run(*on_table, "--config-dir", ".", "classifier=flda,crash", status=1)
+    assert results()["status"].to_dict() == {"mrmr+flda": "ok", "mrmr+crash": "failed"}
 
 
 def test_a_full_disk_loses_nothing(run, results, on_table, fits, monkeypatch):
