@@ -101,12 +101,12 @@ def _terms(results: Sequence["Result"]) -> tuple[Floats, Floats, Floats]:
 
 def _variances(rule: Rule, deviations: Floats, influences: Floats, noise: Floats) -> Floats:
     by_patient = rule.influence * (np.square(influences).sum(axis=1) - np.square(noise).sum(axis=1))
-    if not rule.spread:
-        return by_patient
     scored = np.isfinite(deviations)
-    deviations, count = np.where(scored, deviations, 0), np.maximum(scored.sum(axis=1), 2)
+    deviations, count = np.where(scored, deviations, 0), np.maximum(scored.sum(axis=1), 1)
     # Not 0 only where two pipelines failed in different splits, which sways their means apart.
     drift = deviations.sum(axis=1) / count
-    spread = np.maximum(np.square(deviations).sum(axis=1) - count * drift**2, 0) / (count - 1)
-    total = np.maximum(by_patient, rule.spread * spread) + spread / count + drift**2
-    return np.where(scored.sum(axis=1) > 1, total, np.inf)
+    if not rule.spread:
+        return by_patient + drift**2
+    squares = np.maximum(np.square(deviations).sum(axis=1) - count * drift**2, 0)
+    spread = np.where(count > 1, squares / np.maximum(count - 1, 1), np.inf)
+    return np.maximum(by_patient, rule.spread * spread) + spread / count + drift**2

@@ -141,6 +141,13 @@ def test_failing_in_the_hard_splits_wins_nothing(cases, scored):
     assert "failed" in comparison.verdict
 
 
+def test_failing_at_the_hard_site_wins_nothing(cases, scored):
+    scores = np.where(np.arange(120) < 30, -Y, Y)
+    steady, lucky = (scored(cases, LeaveOneSiteOut(), scores, failing) for failing in ((), {0}))
+    [pair] = compare({"steady": steady, "lucky": lucky}).pairs.itertuples()
+    assert (pair.auc_difference, pair.different) == (0.25, False)
+
+
 def test_pipelines_without_a_split_in_common_are_not_told_apart(cases, scored):
     a, b = scored(cases, Bootstrap(4), Y, {0, 1}), scored(cases, Bootstrap(4), -Y, {2, 3})
     [pair] = compare({"a": a, "b": b}).pairs.itertuples()
@@ -169,6 +176,17 @@ def test_the_thesis_protocol_is_described_but_gets_no_verdict(pipelines):
     assert comparison.pairs.p_bonferroni.item() < 0.001
     assert "optimistic" in comparison.verdict
     assert "optimistic" in comparison.method
+
+
+@pytest.mark.parametrize(
+    ("protocol", "named"),
+    list(zip(PROTOCOLS, ["jackknife", "Nadeau", "DeLong", "times 2.00", "DeLong"], strict=True)),
+    ids=str,
+)
+def test_the_method_names_the_protocols_own_test(pipelines, protocol, named):
+    method = compare(pipelines(protocol, a=1, b=1, c=1), baseline="a").method
+    assert named in method
+    assert "over the comparisons with the baseline" in method
 
 
 def test_one_pipeline_is_described(pipelines):
