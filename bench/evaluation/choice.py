@@ -9,6 +9,7 @@ import numpy as np
 from bench.cache import Arrays
 from bench.evaluation.estimators import Estimator
 from bench_methods.arrays import Floats, Integers
+from bench_methods.selectors.ranking import ColumnRanking
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +17,7 @@ class Choice:
     """Either `columns` or `projected` says what the classifier gets; neither, if it gets all."""
 
     columns: Integers = field(default_factory=lambda: np.empty(0, np.intp))
+    """The best first, if they are ranked."""
     projected: Floats = field(default_factory=lambda: np.empty(0))
     """Every row after a selector that makes new features, such as PCA."""
     curve: Floats = field(default_factory=lambda: np.empty(0))
@@ -34,12 +36,14 @@ class Choice:
         columns = np.flatnonzero(selector.get_support())
         if not columns.size:
             raise ValueError(f"{type(selector).__name__} selected no feature")
+        if isinstance(selector, ColumnRanking):
+            columns = selector.order_[: len(columns)]
         return cls(columns=columns, curve=curve, history=history)
 
     def apply(self, X: Any) -> Any:
         if self.projected.size:
             return self.projected
-        return X[:, self.columns] if self.columns.size else X
+        return np.asarray(X)[:, np.sort(self.columns)] if self.columns.size else X
 
 
 def pack(choices: Sequence[Choice]) -> Arrays:

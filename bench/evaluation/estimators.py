@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from sklearn import clone, config_context
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.pipeline import Pipeline
 from sklearn.utils.metadata_routing import get_routing_for_object
 
 from bench_methods.arrays import Floats, Integers
@@ -35,6 +36,13 @@ def scores_of(model: Estimator, X: Any) -> Floats:
     if not np.isfinite(scores).all():
         raise ValueError(f"{type(model).__name__} gave a score that is not finite")
     return scores
+
+
+def last_step(model: Estimator) -> Estimator:
+    """The classifier inside a fitted pipeline or tuner."""
+    if isinstance(model, Pipeline):
+        return last_step(model[-1])
+    return last_step(model.best_estimator_) if hasattr(model, "best_estimator_") else model
 
 
 def seeded(estimator: Estimator, seed: int) -> Estimator:

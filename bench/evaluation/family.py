@@ -13,7 +13,7 @@ from bench.cache import Cache, digest
 from bench.errors import reason
 from bench.evaluation.cases import Sample
 from bench.evaluation.choice import Choice, pack, unpack
-from bench.evaluation.estimators import Estimator, fitted, scores_of
+from bench.evaluation.estimators import Estimator, fitted, last_step, scores_of
 from bench.evaluation.protocols import Protocol, Thesis
 from bench.evaluation.splits import Split
 from bench_methods.arrays import Floats, Integers, Mask
@@ -88,7 +88,8 @@ class Family:
         def classify(classifier: Estimator) -> Fit:
             X = features()
             model, tested = self._fitted(classifier, X, rows), _take(X, split.test)
-            return Fit(summary, X.shape[1], scores_of(model, tested), model.predict(tested) == 1)
+            size = getattr(last_step(model), "n_features_in_", X.shape[1])
+            return Fit(summary, size, scores_of(model, tested), model.predict(tested) == 1)
 
         return [_attempt(partial(classify, classifier), Fit) for classifier in self.classifiers]
 

@@ -98,19 +98,15 @@ def findings_table(findings: Iterable[Finding]) -> pd.DataFrame:
 
 
 def _selected(study: Study) -> pd.DataFrame:
-    rows = [
-        (
-            run.name,
-            run.result.features[column],
-            frequency[column],
-            column in run.result.selection.columns,
-        )
-        for run in study.runs
-        if run.result
-        for frequency in [run.result.selection.frequency]
-        for column in (-frequency).argsort(kind="stable")[: (frequency > 0).sum()]
-    ]
-    return pd.DataFrame(rows, columns=["pipeline", "feature", "frequency", "kept_on_all_cases"])
+    rows = []
+    for name, result in ((run.name, run.result) for run in study.runs if run.result):
+        frequency = result.selection.frequency
+        rank = {column: place for place, column in enumerate(result.selection.columns, 1)}
+        for column in (-frequency).argsort(kind="stable"):
+            if frequency[column] or column in rank:
+                rows.append((name, result.features[column], frequency[column], rank.get(column)))
+    table = pd.DataFrame(rows, columns=["pipeline", "feature", "frequency", "place_on_all_cases"])
+    return table.astype({"place_on_all_cases": "Int64"})
 
 
 def _write_search(study: Study, search: Search, out: Path) -> Path:

@@ -49,6 +49,7 @@ class Witness(ClassifierMixin, BaseEstimator):
 def test_two_pipelines_are_compared():
     a = bench.evaluate(make_pipeline(MRMR(k=13), FLDA()), X, Y, groups=PATIENTS, protocol=QUICK)
     b = bench.evaluate(LADTree(n_iterations=1), X, Y, groups=PATIENTS, protocol=QUICK)
+    assert a.n_selected == 13
     assert 0.95 < a.auc_low < a.auc < a.auc_high <= 1
     [pair] = bench.compare({"a": a, "b": b}).pairs.itertuples()
     assert pair.auc_difference == pytest.approx(a.auc - b.auc)

@@ -1,16 +1,8 @@
 """The report of a real command, in Chromium: from disk, and inside the MLflow UI."""
 
-import os
 import shutil
-import signal
-import socket
-import subprocess
-import sys
-import time
 from contextlib import contextmanager
-from urllib.error import URLError
 from urllib.parse import urlsplit
-from urllib.request import ProxyHandler, build_opener
 
 import pandas as pd
 import pytest
@@ -48,39 +40,6 @@ def watched_page():
         page.on("console", lambda message: message.type == "error" and errors.append(message))
         yield page, requests, errors
         browser.close()
-
-
-@contextmanager
-def mlflow_server(folder):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    flags = f"--host 127.0.0.1 --port {port} --workers 1 --backend-store-uri sqlite:///mlflow.db"
-    settings = {"MLFLOW_DISABLE_TELEMETRY": "true", "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
-    server = subprocess.Popen(
-        [sys.executable, "-m", "mlflow", "server", *flags.split()],
-        cwd=folder,
-        env=os.environ | settings,
-        start_new_session=True,
-    )
-    address, deadline = f"http://127.0.0.1:{port}", time.monotonic() + 180
-    try:
-        while not answers(f"{address}/health"):
-            assert server.poll() is None and time.monotonic() < deadline, "MLflow did not start"
-            time.sleep(0.2)
-        yield address
-    finally:
-        if server.poll() is None:
-            os.killpg(server.pid, signal.SIGKILL)
-        server.wait()
-
-
-def answers(address):
-    try:
-        with build_opener(ProxyHandler({})).open(address, timeout=30):
-            return True
-    except URLError:
-        return False
 
 
 def assert_every_figure_is_drawn(frame):
@@ -133,7 +92,7 @@ def assert_numbers_agree(page, out):
     pd.testing.assert_frame_equal(exported, results[exported.columns])
 
 
-def test_the_report_opens_from_disk_and_in_mlflow(command, tmp_path):
+def test_the_report_opens_from_disk_and_in_mlflow(command, mlflow_server, tmp_path):
     grid = "dataset=wdbc selector=ttest,none classifier=flda,knn protocol.repeats=12 out=out"
     command("-m", *grid.split())
     report = tmp_path / "out" / "report.html"
@@ -147,16 +106,14 @@ def test_the_report_opens_from_disk_and_in_mlflow(command, tmp_path):
         assert [error.text for error in errors] == []
         assert page.locator("script, img, image").count() == 0
 
-        with mlflow_server(tmp_path) as address:
-            child = pd.read_csv(report.with_name("results.csv"))["run_id"][0]
-            run = page.request.get(f"{address}/api/2.0/mlflow/runs/get?run_id={child}").json()[
-                "run"
-            ]
-            parent = {tag["key"]: tag["value"] for tag in run["data"]["tags"]}["mlflow.parentRunId"]
-            experiment = run["info"]["experiment_id"]
-            page.set_default_timeout(120_000)
-            page.goto(f"{address}/#/experiments/{experiment}/runs/{parent}/artifacts/report.html")
-            frame = page.wait_for_selector("iframe[src^='blob:']").content_frame()
-            assert_every_figure_is_drawn(frame)
-            assert [r.url for r in requests if r.frame == frame and r.url[:5] != "blob:"] == []
-            assert [e.text for e in errors if e.location["url"].startswith("blob:")] == []
+        address = mlflow_server(tmp_path)
+        child = pd.read_csv(report.with_name("results.csv"))["run_id"][0]
+        run = page.request.get(f"{address}/api/2.0/mlflow/runs/get?run_id={child}").json()["run"]
+        parent = {tag["key"]: tag["value"] for tag in run["data"]["tags"]}["mlflow.parentRunId"]
+        experiment = run["info"]["experiment_id"]
+        page.set_default_timeout(120_000)
+        page.goto(f"{address}/#/experiments/{experiment}/runs/{parent}/artifacts/report.html")
+        frame = page.wait_for_selector("iframe[src^='blob:']").content_frame()
+        assert_every_figure_is_drawn(frame)
+        assert [r.url for r in requests if r.frame == frame and r.url[:5] != "blob:"] == []
+        assert [e.text for e in errors if e.location["url"].startswith("blob:")] == []
