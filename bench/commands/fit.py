@@ -10,7 +10,6 @@ from bench.config.building import pipeline
 from bench.config.catalogue import AXES
 from bench.config.composer import Composer
 from bench.config.names import pipeline_names
-from bench.config.recipe import flattened
 from bench.console import complain, say
 from bench.errors import UsageError
 from bench.evaluation.calibration import Calibration
@@ -26,7 +25,7 @@ from bench.model.folder import save_model
 from bench.model.model import Model, row_hash
 from bench.provenance import versions
 from bench.publishing.files import output_folder
-from bench.publishing.records import Record
+from bench.publishing.records import Record, params
 from bench.publishing.terminal import show_cohort
 from bench.publishing.tracking import TrackingFailed, tracking
 from bench.tuning import Tuned
@@ -49,14 +48,14 @@ def main(arguments: Arguments) -> int:
     save_model(model, model_card(model, job, folds, arguments.typed), folder)
     say(f"Cross-validated AUC {folds.auc:.3f} ({folds.auc_low:.3f}-{folds.auc_high:.3f}).")
     say(f"Model: {folder}\n{NOT_A_DEVICE}")
-    params = {key: value for key, value in flattened(model.config) if value is not None}
     record = Record(
         name=f"{job.cohort.name}: fit {pipeline_names([job.recipe])[0]}",
-        params=params | {**job.recipe.options, "protocol": protocol},
+        params=params(model.config, {**job.recipe.options, "protocol": str(protocol)}),
         tags={"command": arguments.typed, "data_fingerprint": job.cohort.fingerprint},
         metrics={"auc": folds.auc, "auc_low": folds.auc_low, "auc_high": folds.auc_high},
         folder=folder,
         destination="model",
+        cohort=job.cohort.summary,
     )
     try:
         with tracking() as tracker:

@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -35,6 +36,7 @@ class Record:
     destination: str | None = None
     """The folder among the artifacts that they go to."""
     failed: bool = False
+    cohort: CohortSummary | None = None
 
 
 def run_record(run: Run, figures: Mapping[str, object], folder: Path) -> Record:
@@ -55,28 +57,27 @@ def run_record(run: Run, figures: Mapping[str, object], folder: Path) -> Record:
         **{f"version.{name}": version for name, version in run.versions.items()},
         **{name: figures[name] for name in _TAGGED_FIGURES if pd.notna(figures.get(name))},
     }
-    params = {k: v for k, v in flattened(run.config) if v is not None and ".search_space." not in k}
+    record = Record(
+        run.name, params(run.config, run.options), tags, folder=folder, cohort=run.cohort
+    )
     if (result := run.result) is None:
-        return Record(
-            run.name,
-            params | dict(run.options),
-            tags | {"failure": run.failure},
-            folder=folder,
-            failed=True,
-        )
+        return replace(record, tags=tags | {"failure": run.failure}, failed=True)
     _write_result(result, folder)
     _write_plots(run_plots(run), folder)
     numbers = {
         k: v for k, v in figures.items() if isinstance(v, int | float) and k not in _TAGGED_FIGURES
     }
-    return Record(
+    return replace(
+        record,
         name=run.name + " (optimistic)" * result.protocol.optimistic,
-        params=params | dict(run.options),
-        tags=tags,
         metrics=numbers | dict(result.quality),
         series={"replicate_auc": result.aucs.tolist()},
-        folder=folder,
     )
+
+
+def params(config: Mapping[str, Any], options: Mapping[str, str]) -> dict[str, object]:
+    settings = {k: v for k, v in flattened(config) if v is not None and ".search_space." not in k}
+    return settings | dict(options)
 
 
 def read_run(run_id: str, folder: Path) -> Run:
@@ -128,11 +129,17 @@ def study_record(study: Study, folder: Path) -> Record:
     if study.search and (winner := study.runs[0].result):
         metrics |= {"search_auc": study.search.search_auc, "honest_auc": winner.auc}
     return Record(
-        study_name(study), shared, tags, metrics, folder=folder, failed=not study.comparisons
+        _study_name(study),
+        shared,
+        tags,
+        metrics,
+        folder=folder,
+        failed=not study.comparisons,
+        cohort=study.runs[0].cohort if "dataset" in shared else None,
     )
 
 
-def study_name(study: Study) -> str:
+def _study_name(study: Study) -> str:
     cohorts = ", ".join(dict.fromkeys(run.cohort.name for run in study.runs))
     if study.search:
         return f"{cohorts}: search, {len(study.search.trials)} trials"

@@ -43,7 +43,7 @@ class Tracker:
         return self.client.create_run(self.experiment, tags=tags, run_name=name).info.run_id
 
     def finish(self, run_id: str, record: "Record") -> str:
-        from mlflow.entities import Metric, Param, RunTag
+        from mlflow.entities import Dataset, DatasetInput, Metric, Param, RunTag
 
         series = {name: [value] for name, value in record.metrics.items()} | dict(record.series)
         now = int(1000 * time.time())
@@ -58,6 +58,9 @@ class Tracker:
             params=[Param(_key(key), _text(value)) for key, value in record.params.items()],
             tags=[RunTag(_key(key), _text(value)) for key, value in record.tags.items()],
         )
+        if cohort := record.cohort:
+            dataset = Dataset(cohort.name, cohort.fingerprint, source_type="code", source="{}")
+            self.client.log_inputs(run_id, [DatasetInput(dataset)])
         if record.folder:
             self.client.log_artifacts(run_id, str(record.folder), record.destination)
         self.client.set_terminated(run_id, "FAILED" if record.failed else "FINISHED")
