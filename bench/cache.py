@@ -81,12 +81,16 @@ class Cache:
     def put(self, key: str, arrays: Arrays) -> None:
         write_arrays(self.path(key), arrays)
 
-    def once(self, key: str, compute: Callable[[], Arrays]) -> Arrays:
+    def once(
+        self, key: str, compute: Callable[[], Arrays], keep: Callable[[Arrays], bool]
+    ) -> Arrays:
         """The entry, computed by only one of the processes that may want it at the same time."""
         if (arrays := self.get(key)) is not None:
             return arrays
         self.path(key).parent.mkdir(parents=True, exist_ok=True)
         with FileLock(self.path(key).with_suffix(".lock")):
-            if (arrays := self.get(key)) is None:
-                self.put(key, arrays := compute())
+            if (arrays := self.get(key)) is not None:
+                return arrays
+            if keep(arrays := compute()):
+                self.put(key, arrays)
         return arrays

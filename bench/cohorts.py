@@ -34,6 +34,8 @@ class AuditedCohort:
     @cached_property
     def cases(self) -> Cases:
         cases = self.cohort.cases
+        if unlabelled := [case.id for case in cases if case.label is None]:
+            raise UsageError(f"Only predict takes cases without a label: {listing(unlabelled)}.")
         known = {name: [case.metadata.get(name, "") for case in cases] for name in self.subgroups}
         return Cases(
             ids=np.array([case.id for case in cases]),

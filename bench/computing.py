@@ -24,11 +24,13 @@ _RESULTS = Cache("results")
 
 def outcomes(jobs: Sequence[Job], compute: Compute) -> list[Result | str]:
     """Each job's Result, or the reason why it failed."""
-    stored = {job.key: _stored(job) for job in jobs}
-    missing = list({job.key: job for job in jobs if stored[job.key] is None}.values())
+    # What made a fit fail may have been mended since, so only flawless results are reused.
+    found = ((job.key, _stored(job)) for job in jobs)
+    stored = {key: result for key, result in found if result and not any(result.failures)}
+    missing = list({job.key: job for job in jobs if job.key not in stored}.values())
     failures = compute(missing) if missing else {}
-    lost = "its job stored no result; every job must see the same BENCH_CACHE folder"
-    return [stored[job.key] or _stored(job) or failures.get(job.key, lost) for job in jobs]
+    lost = "its job did not finish, or cannot see the BENCH_CACHE folder"
+    return [stored.get(job.key) or failures.get(job.key) or _stored(job) or lost for job in jobs]
 
 
 def compute_here(jobs: Sequence[Job], *, quiet: bool = False) -> Failures:

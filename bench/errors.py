@@ -29,4 +29,5 @@ def reason(error: BaseException) -> str:
 
 def without_passwords(text: str) -> str:
     """`text` with the credentials taken out of any address in it."""
-    return re.sub(r"(?<=://)\S*@", "", text)
+    text = re.sub(r"(?<=://)\S*@", "", text)
+    return re.sub(r"(?i)([?&][\w-]*(?:pass|pwd|token|secret|key)[\w-]*=)[^&\s'\"]+", r"\1***", text)

@@ -43,10 +43,15 @@ def in_pixels(cohort: Cohort) -> Cohort:
     return replace(cohort, cases=tuple(cases))
 
 
+def opposite(classes: tuple[str, str], others: tuple[str, str]) -> bool:
+    """Whether what one cohort calls positive is the other's negative class."""
+    return any(a.casefold() == b.casefold() for a, b in zip(classes, others[::-1], strict=True))
+
+
 def joined(training: AuditedCohort, test: AuditedCohort) -> AuditedCohort:
     if training.has_images != test.has_images:
         raise UsageError("The training and test cohorts must both be images, or both be tables.")
-    if training.cohort.classes[::-1] == test.cohort.classes:
+    if opposite(training.cohort.classes, test.cohort.classes):
         raise UsageError("The two cohorts have opposite positive classes. Set test.positive.")
     columns = _joined_columns(training.cohort, test.cohort)
     if shared := _shared(training, test, columns):

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 from bench.cache import digest
-from bench.config.recipe import flattened
 
 _OURS = ("bench", "bench_datasets", "bench_methods")
 _NUMERICAL = {
@@ -50,12 +49,21 @@ def code_digest(*targets: str) -> str:
 
 def settings_digest(settings: Mapping[str, Any]) -> str:
     """A hash of settings, of the code that they name, and of any files that they name."""
-    leaves = list(flattened(settings))
-    targets = [value for key, value in leaves if value and key.endswith(("_target_", ".path"))]
+    leaves = list(_leaves("", settings))
+    # Hydra's get_method and get_class name their code in `path`.
+    targets = [value for key, value in leaves if key in ("_target_", "path")]
     paths = [Path(value) for _, value in leaves if isinstance(value, str) and _is_path(value)]
     files = [file for path in paths for file in (path, *sorted(path.rglob("*"))) if file.is_file()]
     stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
     return digest(settings, code_digest(*(t for t in targets if _is_dotted(t))), stamps)
+
+
+def _leaves(key: str, value: Any) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, Mapping | list):
+        for name, part in value.items() if isinstance(value, Mapping) else enumerate(value):
+            yield from _leaves(str(name), part)
+    else:
+        yield key, value
 
 
 def _is_path(text: str) -> bool:

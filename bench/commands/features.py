@@ -5,6 +5,7 @@ import pandas as pd
 from bench.commands.arguments import Arguments
 from bench.config.composer import Composer
 from bench.console import say
+from bench.errors import UsageError
 from bench.jobs import Planner
 from bench.measurement.table import feature_table
 from bench.publishing.files import output_folder
@@ -24,6 +25,8 @@ def main(arguments: Arguments) -> int:
         [(case.id, case.patient, case.group, case.label) for case in cases],
         columns=["id", "patient", "group", "label"],
     ).astype({"label": "Int64"})
+    if taken := sorted(set(who.columns).intersection(table.names)):
+        raise UsageError(f"features.csv has a column '{taken[0]}' of its own. Rename that feature.")
     write_csv(who.join(pd.DataFrame(table.values[: len(cases)], columns=table.names)), path)
     positive = audited.cohort.classes[1]
     say(f"{len(cases)} cases and {len(table.names)} features; label 1 is {positive}: {path}")

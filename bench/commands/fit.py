@@ -35,7 +35,8 @@ _KEPT = {*AXES, "seed", "bilateral"} - {"protocol"}
 
 def main(arguments: Arguments) -> int:
     # Leave-one-out suits any cohort that can be fitted at all; the folds are then cut to size.
-    recipe = Composer(arguments.config_dirs).single([*arguments.overrides, "protocol=loo"], "fit")
+    overrides = [text for text in arguments.overrides if not text.startswith("protocol")]
+    recipe = Composer(arguments.config_dirs).single([*overrides, "protocol=loo"], "fit")
     [job] = Planner().jobs([recipe])
     protocol = KFold(folds=min(5, job.cohort.cases.fewest_groups), seed=recipe.config["seed"])
     job = replace(job, protocol=protocol, calibrate=False)
@@ -78,6 +79,7 @@ def _trained(job: Job, folds: Result) -> Model:
         features=table.names,
         classes=job.cohort.cohort.classes,
         in_millimetres=in_millimetres(job.cohort.cohort),
+        paired=len(job.cohort.cohort.cases[0].views) == 2,
         pipeline=whole[-1].best_estimator_ if isinstance(whole[-1], Tuned) else whole,
         calibration=Calibration.learn(folds.predictions.score, cases.y[folds.predictions.case]),
         trained_on=frozenset(map(row_hash, table.values[: len(cases)])),

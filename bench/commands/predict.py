@@ -1,5 +1,6 @@
 """Score new cases with a fitted model."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -12,11 +13,12 @@ from bench.config.composer import Composer
 from bench.config.recipe import Recipe
 from bench.console import say
 from bench.errors import UsageError
-from bench.external import in_millimetres, in_pixels
+from bench.external import in_millimetres, in_pixels, opposite
 from bench.measurement.table import feature_table
 from bench.model.card import NOT_A_DEVICE
 from bench.model.folder import load_model
 from bench.model.model import THRESHOLDS, Model, row_hash
+from bench.provenance import versions
 from bench.publishing.files import output_folder
 from bench.publishing.terminal import show_cohort
 from bench.spreadsheets import write_csv
@@ -40,6 +42,12 @@ def main(arguments: Arguments) -> int:
         raise UsageError(f"threshold is balanced or sensitive, not '{config['threshold']}'.")
     trusted = config["trust"] if isinstance(config["trust"], list) else [config["trust"]]
     model = load_model(Path(str(config["model"])).expanduser(), trusted)
+    if changed := [
+        name for name, now in versions().items() if model.versions.get(name, now) != now
+    ]:
+        say(
+            f"The model was fitted with other versions of {', '.join(changed)}: see its model.json."
+        )
     table = _predictions(model, recipe)
     path = output_folder(recipe, ["predictions.csv"]) / "predictions.csv"
     write_csv(table, path)
@@ -66,6 +74,9 @@ def _predictions(model: Model, recipe: Recipe) -> pd.DataFrame:
         stages = building.stages({**model.config, "augment": {"_target_": None}})
         if stages is None:
             raise UsageError("This model was fitted on a table, so it cannot score images.")
+        if (len(everyone.cohort.cases[0].views) == 2) != model.paired:
+            kind = "bilateral pairs" if model.paired else "single images"
+            raise UsageError(f"This model was fitted on {kind}, and can score nothing else.")
     measurable = everyone.measurable([stages] if stages else [])
     show_cohort(measurable.summary)
     cohort = measurable.cohort
@@ -85,8 +96,13 @@ def _predictions(model: Model, recipe: Recipe) -> pd.DataFrame:
             ),
         }
     )
-    cases = everyone.cohort.cases
+    # In an order that puts row 2 before row 10.
+    cases = sorted(
+        everyone.cohort.cases, key=lambda c: re.sub(r"\d+", lambda n: n[0].zfill(20), c.id)
+    )
     labels = pd.DataFrame(
         {"id": [c.id for c in cases], "label": pd.array([c.label for c in cases], dtype="Int64")}
     )
+    if opposite(everyone.cohort.classes, model.classes):
+        labels["label"] = 1 - labels["label"]
     return found.merge(labels, on="id", how="right")

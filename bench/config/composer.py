@@ -90,6 +90,8 @@ class Composer:
         dataset = named or self._dataset_of(tuple(o for o in overrides if _key(o) == "experiment"))
         if dataset in options("dataset_defaults", self.config_dirs):
             overrides = [f"dataset_defaults={dataset}", *overrides]
+        # Every selector accepts k, whether or not its file mentions it.
+        overrides = [f"++{o}" if o.startswith("selector.k=") else o for o in overrides]
         composed = self._compose(overrides, RunMode.RUN)
         choices = composed.hydra.runtime.choices
         task = OmegaConf.masked_copy(composed, [str(key) for key in composed if key != "hydra"])
@@ -100,6 +102,11 @@ class Composer:
         for axis in AXES:
             if not isinstance(config.get(axis), dict):
                 raise UsageError(f"{axis} needs an option. {suggestion('', self._options(axis))}")
+        for key, example in (("compare", "baseline"), ("report", "subgroups")):
+            if not isinstance(config.get(key), dict):
+                raise UsageError(f"{key} takes settings, as in {key}.{example}=...")
+        if config["selector"].get("_target_", "?") is None:
+            config["selector"].pop("k", None)
         _keep_out_of_search(config, {_key(override) for override in overrides})
         chosen = {axis: choices.get(axis) for axis in AXES}
         chosen["extractor"] = "+".join(config["extractor"])

@@ -14,7 +14,7 @@ from omegaconf import DictConfig, open_dict
 from bench.cache import cache_folder
 from bench.computing import Compute, Failures, compute_here, grouped
 from bench.config.overrides import config_loader, quoted
-from bench.console import say
+from bench.console import complain, say
 from bench.errors import reason
 from bench.jobs import Job
 
@@ -49,7 +49,8 @@ def _launch(hydra: HydraContext, config: DictConfig, jobs: Sequence[Job]) -> Fai
         returns = plugin.launch([[f"+family={index}"] for index in range(len(families))], 0)
         return {key: why for job in returns for key, why in job.return_value.items()}
     except Exception as error:  # Whatever the other jobs stored still counts.
-        return {job.key: reason(error)[:500] for job in jobs}
+        complain(f"A job did not finish: {reason(error)[:500]}")
+        return {}
 
 
 def _work(families: list[list[Job]], environment: dict[str, str], config: DictConfig) -> Failures:

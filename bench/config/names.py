@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
 
 from bench.config.catalogue import AXES
 from bench.config.recipe import Recipe, flattened
@@ -22,6 +21,10 @@ _NONE_IS_CALLED = {
 def swept_settings(recipes: Sequence[Recipe]) -> list[dict[str, str]]:
     """Each recipe's values for the keys that differ among recipes with the same option."""
     settings = [dict(_settings(recipe)) for recipe in recipes]
+    if all(
+        own[place] == own["", "seed"] for own in settings for place in own if _is_seed(place[1])
+    ):
+        settings = [{p: v for p, v in own.items() if not _is_seed(p[1])} for own in settings]
     values = defaultdict(set)
     for own in settings:
         for place, value in own.items():
@@ -61,21 +64,16 @@ def check_baseline(typed: str | None, blocks: Sequence[Sequence[str]]) -> None:
         raise UsageError(f"compare.baseline: there is no pipeline '{typed}'. {hint}")
 
 
-def _settings(recipe: Recipe) -> list[tuple[tuple[str, str], str]]:
-    config: Mapping[str, Any] = recipe.settings(*AXES, "test", "seed", "bilateral")
-    return [
-        (
-            (
-                ""
-                if key.startswith("extractor.")
-                else recipe.options.get(key.partition(".")[0], ""),
-                key,
-            ),
-            str(value),
-        )
-        for key, value in flattened(config)
-        if not (key.endswith((".random_state", "protocol.seed")) and value == config["seed"])
-    ]
+def _settings(recipe: Recipe) -> Iterator[tuple[tuple[str, str], str]]:
+    """Each value under its option and key. An extractor's keys name their option themselves."""
+    options = {**recipe.options, "extractor": ""}
+    for key, value in flattened(recipe.settings(*AXES, "test", "seed", "bilateral")):
+        yield (options.get(key.partition(".")[0], ""), key), str(value)
+
+
+def _is_seed(key: str) -> bool:
+    """These follow the top-level seed, unless they are set apart from it."""
+    return key.endswith((".random_state", "protocol.seed"))
 
 
 def _part(axis: str, recipe: Recipe, swept: Mapping[str, str], named: bool) -> str:

@@ -1,5 +1,6 @@
 """Hydra's overrides, as users really type them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import product
 
@@ -13,6 +14,8 @@ from hydra.errors import HydraException
 from bench.config.catalogue import CONF
 from bench.errors import UsageError, without_passwords
 
+_ALIASES = {"experiment": "+experiment", "hydra.run.dir": "out", "hydra.sweep.dir": "out"}
+_PATHS = {"out", "data", "model", "root", "path"}
 _FREE_TEXT = {"dataset", "test", "data", "out", "model", "compare", "extractor", "hydra"}
 
 
@@ -25,7 +28,8 @@ def config_loader() -> ConfigLoader:
 def parsed(texts: Iterable[str]) -> list[Override]:
     """Of overrides with the same key, the last counts."""
     parser = OverridesParser.create(config_loader=config_loader())
-    overrides = (_parse(parser, f"+{t}" if t.startswith("experiment=") else t) for t in texts)
+    split = (text.partition("=") for text in texts)
+    overrides = (_parse(parser, _ALIASES.get(key, key) + is_ + value) for key, is_, value in split)
     return list({(o.key_or_group, o.package): o for o in overrides}.values())
 
 
@@ -43,10 +47,12 @@ def combinations(overrides: Sequence[Override]) -> list[tuple[str, ...]]:
 
 
 def _parse(parser: OverridesParser, text: str) -> Override:
+    key, _, value = text.partition("=")
+    if key.rpartition(".")[2] in _PATHS and re.fullmatch(r"[\d._eE+-]+", value):
+        text = f"{key}={quoted(value)}"  # The folder 2024.10 is not the number 2024.1.
     try:
         return parser.parse_overrides([text])[0]
     except HydraException as error:
-        key, _, value = text.partition("=")
         # Paths and column names hold brackets and accents, which Hydra takes only in quotes.
         is_text = key.lstrip("+").partition(".")[0] in _FREE_TEXT and key != "extractor"
         if is_text and not value.startswith(("'", '"', "[", "{")):

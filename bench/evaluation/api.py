@@ -45,6 +45,8 @@ def evaluate(
     """
     protocol = protocol or Bootstrap()
     X = X if isinstance(X, pd.DataFrame) else np.asarray(X, dtype=np.float64)
+    if isinstance(X, pd.DataFrame):
+        X = X.astype({name: np.float64 for name in X.select_dtypes("number") if X[name].hasnans})
     if X.ndim != 2:
         raise UsageError(f"X must have a row a case and a column a feature, not shape {X.shape}.")
     ids = np.arange(len(X)).astype(str)

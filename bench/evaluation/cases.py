@@ -37,11 +37,6 @@ class Cases:
         return np.unique(self.group_names, return_inverse=True)[1]
 
     @cached_property
-    def strata(self) -> Integers:
-        """Each group's more frequent class."""
-        return (2 * np.bincount(self.groups, self.y) >= np.bincount(self.groups)).astype(np.intp)
-
-    @cached_property
     def fewest_groups(self) -> int:
         """How many groups hold a case of the rarer class."""
         return min(len(np.unique(self.groups[self.y == label])) for label in (0, 1))

@@ -55,6 +55,11 @@ def pack(choices: Sequence[Choice]) -> Arrays:
     }
 
 
+def succeeded(packed: Arrays) -> bool:
+    """A failure may have a passing cause, such as a missing file, so it is not cached."""
+    return not any(key.endswith(".failure") for key in packed)
+
+
 def unpack(arrays: Arrays, count: int) -> list[Choice]:
     parts: list[dict[str, Any]] = [{} for _ in range(count)]
     for key, array in arrays.items():

@@ -15,12 +15,11 @@ Estimator: TypeAlias = Any
 
 
 def fitted(estimator: Estimator, X: Any, y: Integers, groups: Integers) -> Estimator:
-    """A fitted copy, which is told the groups if any part of it asks for them."""
-    with config_context(enable_metadata_routing=True), warnings.catch_warnings():
+    """A fitted copy, in which each part that asks for the groups has been told them."""
+    with warnings.catch_warnings():
         # Hundreds of fits would each repeat it, and the test part shows what the model is worth.
         warnings.simplefilter("ignore", ConvergenceWarning)
-        model = clone(estimator)
-        model.fit(X, y, **({"groups": groups} if _wants_groups(model) else {}))
+        _fit(model := clone(estimator), X, y, groups)
     return model
 
 
@@ -52,11 +51,40 @@ def seeded(estimator: Estimator, seed: int) -> Estimator:
         for name, value in estimator.get_params().items()
         if name.rpartition("__")[2] == "random_state" and value is None
     ]
-    return clone(estimator).set_params(**dict.fromkeys(open_states, seed))
+    copy = clone(estimator).set_params(**dict.fromkeys(open_states, seed))
+    for name, splitter in copy.get_params().items():
+        if name.rpartition("__")[2] == "cv" and getattr(splitter, "random_state", seed) is None:
+            splitter.random_state = seed
+    return copy
 
 
-def _wants_groups(model: Estimator) -> bool:
+def _fit(model: Estimator, X: Any, y: Integers, groups: Integers) -> None:
+    if type(model) is Pipeline:
+        # Step by step, as one step that cannot route metadata would keep it from all the others.
+        *front, last = (step for _, step in model.steps if step not in (None, "passthrough"))
+        for step in front:
+            if (
+                type(step) is Pipeline
+                or _asks_for_groups(step)
+                or not hasattr(step, "fit_transform")
+            ):
+                _fit(step, X, y, groups)
+                X = step.transform(X)
+            else:
+                X = step.fit_transform(X, y)
+        _fit(last, X, y, groups)
+    elif _asks_for_groups(model):
+        with config_context(enable_metadata_routing=True):
+            model.fit(X, y, groups=groups)
+    elif hasattr(model, "cv") and _asks_for_groups(model.cv, "split"):
+        model.fit(X, y, groups=groups)
+    else:
+        model.fit(X, y)
+
+
+def _asks_for_groups(part: object, method: str = "fit") -> bool:
     try:
-        return bool(get_routing_for_object(model).consumes("fit", ["groups"]))
+        with config_context(enable_metadata_routing=True):
+            return bool(get_routing_for_object(part).consumes(method, ["groups"]))
     except NotImplementedError:  # AdaBoost, for one, routes nothing.
         return False

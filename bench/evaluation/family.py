@@ -12,7 +12,7 @@ from sklearn import clone
 from bench.cache import Cache, digest
 from bench.errors import reason
 from bench.evaluation.cases import Sample
-from bench.evaluation.choice import Choice, pack, unpack
+from bench.evaluation.choice import Choice, pack, succeeded, unpack
 from bench.evaluation.estimators import Estimator, fitted, last_step, scores_of
 from bench.evaluation.protocols import Protocol, Thesis
 from bench.evaluation.splits import Split
@@ -59,7 +59,9 @@ class Family:
         if self.key is None:
             return [self._choose(train) for train in parts]
         key = digest(self.key, variant, *parts)
-        arrays = Cache("choices").once(key, lambda: pack([self._choose(train) for train in parts]))
+        arrays = Cache("choices").once(
+            key, lambda: pack([self._choose(train) for train in parts]), keep=succeeded
+        )
         return unpack(arrays, len(parts))
 
     def _choose(self, train: Integers) -> Choice:
@@ -69,7 +71,9 @@ class Family:
                 place = np.argsort(rows)
                 samples = [place[s.train] for s in self.protocol.sizing_splits(self.sample.cases)]
                 y = self.sample.cases.y[rows % len(self.sample.cases)]
-                return Choice.of(clone(self.selector).size_by_bootstrap(X[rows], y, samples), X)
+                return Choice.of(
+                    clone(self.selector).size_by_bootstrap(_take(X, rows), y, samples), X
+                )
             return Choice.of(self._fitted(self.selector, X, rows), X)
 
         return _attempt(choose, Choice)

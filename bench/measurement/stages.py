@@ -1,6 +1,7 @@
 """Filter, segmenter and extractors, applied to one scan."""
 
 from collections.abc import Callable, Mapping
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from inspect import Parameter, signature
@@ -32,7 +33,8 @@ class Step:
 
     def __call__(self, scan: Scan, **more: Any) -> Any:
         """Pass the function those of image, mask, box and pixel size that it names."""
-        supplied = {name: getattr(scan, name) for name in _SUPPLIED if name in self._parameters}
+        # Copies, since other steps use the same scan and a function may write to its input.
+        supplied = {n: copy(getattr(scan, n)) for n in _SUPPLIED if n in self._parameters}
         try:
             return self.function(**supplied, **more, **self.settings)
         except Exception as error:

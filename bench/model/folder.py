@@ -5,10 +5,11 @@ import json
 import shutil
 import uuid
 import zipfile
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import asdict
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import skops.io
 import yaml
@@ -30,16 +31,17 @@ def save_model(model: Model, card: str, folder: Path) -> None:
         _CONFIG: yaml.safe_dump(dict(model.config), sort_keys=False).encode(),
         _PIPELINE: skops.io.dumps(model.pipeline, compression=zipfile.ZIP_DEFLATED),
     }
-    index = {
+    index: dict[str, Any] = {
         "format": FORMAT,
-        "sha256": {name: hashlib.sha256(content).hexdigest() for name, content in contents.items()},
         "versions": dict(model.versions),
         "classes": model.classes,
         "in_millimetres": model.in_millimetres,
+        "paired": model.paired,
         "calibration": asdict(model.calibration),
         "features": model.features,
         "trained_on": sorted(model.trained_on),
     }
+    index["checksums"] = _checksums(index, contents)
     contents |= {_INDEX: json.dumps(index, indent=1).encode(), _CARD: card.encode()}
     (draft := folder.with_name(f".{uuid.uuid4().hex}")).mkdir()
     try:
@@ -70,6 +72,11 @@ def load_model(folder: Path, trusted: Collection[str] = ()) -> Model:
         ) from None
 
 
+def _checksums(index: Mapping[str, Any], contents: Mapping[str, bytes]) -> dict[str, str]:
+    everything = {_INDEX: json.dumps(index, sort_keys=True).encode(), **contents}
+    return {name: hashlib.sha256(content).hexdigest() for name, content in everything.items()}
+
+
 def _load(folder: Path, trusted: Collection[str]) -> Model:
     index = json.loads((folder / _INDEX).read_bytes())
     if index["format"] > FORMAT:
@@ -86,14 +93,16 @@ def _load(folder: Path, trusted: Collection[str]) -> Model:
     check_names(
         [name for key, name in stages if name and key.endswith("_target_")], learnt, trusted
     )
-    for name, content in contents.items():
-        if hashlib.sha256(content).hexdigest() != index["sha256"][name]:
+    written = index.pop("checksums")
+    for name, checksum in _checksums(index, contents).items():
+        if checksum != written[name]:
             raise UsageError(f"{folder / name} was changed or cut short: its checksum is wrong.")
     return Model(
         config=config,
         features=tuple(index["features"]),
         classes=tuple(index["classes"]),
         in_millimetres=index["in_millimetres"],
+        paired=index["paired"],
         pipeline=skops.io.loads(contents[_PIPELINE], trusted=learnt),
         calibration=Calibration(**index["calibration"]),
         trained_on=frozenset(index["trained_on"]),

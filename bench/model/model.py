@@ -22,6 +22,8 @@ class Model:
     features: tuple[str, ...]
     classes: tuple[str, str]
     in_millimetres: bool
+    paired: bool
+    """Whether a case is a bilateral pair, whose features are differences."""
     pipeline: Estimator
     """Scaler, selector and classifier."""
     calibration: Calibration

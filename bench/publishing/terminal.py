@@ -31,6 +31,10 @@ def show_study(study: Study) -> None:
         _show_comparison(
             comparison, cohorts[comparison.table["pipeline"].iloc[0]], not study.search
         )
+        if len({cohorts[name].fingerprint for name in comparison.results}) > 1:
+            say(
+                "Their data differ, but ids and labels match: they are paired as the same patients."
+            )
     if study.search:
         _show_search(study, study.search)
     for run in study.runs:
@@ -106,5 +110,6 @@ def _show_search(study: Study, search: Search) -> None:
         )
     if search.looks > 1:
         say(
-            f"Those patients have now been looked at {search.looks} times. Say so when you publish."
+            f"Patients set aside from this cohort have been looked at {search.looks} times. "
+            "Say so when you publish."
         )

@@ -187,13 +187,13 @@ def _absolute_uri() -> str:
 
 
 def _shown_uri() -> str:
-    return without_passwords(_uri()).partition("?")[0]
+    return without_passwords(_uri())
 
 
 def _scrubbed(text: str) -> str:
     """Libraries quote an address, or a part of it, in their errors."""
-    for secret in re.findall(r"://[^:/]*:(.+)@|[?&][^=]+=([^&]+)", _uri()):
-        text = text.replace("".join(secret), "***")
+    for password in re.findall(r"://[^:/]*:(.+)@", _uri()):
+        text = text.replace(password, "***")
     return without_passwords(text)
 
 

@@ -43,6 +43,8 @@ def search(arguments: Arguments, composer: Composer, config: DictConfig) -> int:
         raise UsageError(
             "A search under protocol=external would tune on the test cohort. Search first."
         )
+    if len({frozenset(job.cohort.cases.patients) for job in probes}) > 1:
+        raise UsageError("A search needs the same patients in every trial, to set some aside.")
     swept = [override for override in overrides if override.is_sweep_override()]
     default_space = all(
         override.key_or_group.partition("/")[0] in (*AXES, "arm") for override in swept
@@ -86,7 +88,7 @@ def search(arguments: Arguments, composer: Composer, config: DictConfig) -> int:
             raise UsageError(f"The study '{name}' cannot go on with this space: {error}") from None
         if settings.storage:
             say(f"Browse the study with: optuna-dashboard {without_passwords(settings.storage)}")
-        status = publish(_conclusion(arguments.typed, trials, ledger.look), out)
+        status = publish(_conclusion(arguments, trials, ledger.look), out)
         if status == 0:
             ledger.finish()
     return status
@@ -96,6 +98,8 @@ def _check(settings: DictConfig) -> None:
     for key in ("n_trials", "n_jobs"):
         if not isinstance(settings[key], int) or settings[key] < 1:
             raise UsageError(f"hydra.sweeper.{key} must be a positive whole number.")
+    if not isinstance(settings.sampler.seed, int | None):
+        raise UsageError("hydra.sweeper.sampler.seed must be a whole number.")
     if not isinstance(settings.set_aside, float) or not 0 < settings.set_aside < 1:
         raise UsageError("hydra.sweeper.set_aside must lie between 0 and 1.")
     if settings.direction != "maximize":
@@ -116,11 +120,11 @@ def _examples(override: Override) -> list[str]:
         space: Any = distribution(override)
     except ValueError as error:
         raise UsageError(f"{override.input_line}: {error}") from None
-    values = space.choices if hasattr(space, "choices") else [space.high]
+    values = space.choices if hasattr(space, "choices") else [space.high, space.low]
     return [as_override(override.get_key_element(), value) for value in values]
 
 
-def _conclusion(command: str, trials: Trials, look: Callable[[], int]) -> Study:
+def _conclusion(arguments: Arguments, trials: Trials, look: Callable[[], int]) -> Study:
     study = trials.study
     if not study.get_trials(states=[optuna.trial.TrialState.COMPLETE]):
         raise UsageError(f"All {len(study.trials)} trials failed.")
@@ -142,12 +146,12 @@ def _conclusion(command: str, trials: Trials, look: Callable[[], int]) -> Study:
         trials=pd.DataFrame(rows).astype({"auc": float}),
         importances=_importances(study),
         best_params=_params(trials.chosen(best)),
-        best_overrides=best,
+        best_overrides=[*(f"--config-dir={folder}" for folder in arguments.config_dirs), *best],
         search_auc=search_auc,
         n_set_aside=len(trials.aside),
         looks=looks,
     )
-    return Study(command, runs, comparisons(runs, None), found)
+    return Study(arguments.typed, runs, comparisons(runs, None), found)
 
 
 def _params(overrides: Sequence[str]) -> dict[str, Any]:

@@ -45,15 +45,15 @@ class Ledger:
         return self.study.user_attrs.get("finished", 0) + more
 
     def look(self) -> int:
-        """Count a look at the patients set aside, together with those of other studies."""
+        """Count a look, with those of all studies of this cohort: another draw is another try."""
         looks = {*self.study.user_attrs.get("looks", ()), len(self.study.trials)}
         self.study.set_user_attr("looks", sorted(looks))
-        ours = self.study.user_attrs["set_aside"]["patients"]
+        ours = self.study.user_attrs["set_aside"]["cohort"]
         everyone = (study.user_attrs for study in self.storage.get_all_studies())
         return sum(
             len(a.get("looks", ()))
             for a in everyone
-            if a.get("set_aside", {}).get("patients") == ours
+            if a.get("set_aside", {}).get("cohort") == ours
         )
 
     def finish(self) -> None:

@@ -9,7 +9,7 @@ from bench_methods.arrays import Image, Mask
 
 def resized(values: Image | Mask, shape: ArrayLike) -> Image:
     """Bilinear, averaging where it shrinks. A mask gives the share of each pixel that it covers."""
-    rows, columns = np.maximum(np.round(shape), 1).astype(int)
+    rows, columns = np.maximum(np.round(np.asarray(shape)), 1).astype(int)
     picture = PIL.Image.fromarray(values.astype(np.float32, copy=False))
     return np.array(picture.resize((columns, rows), PIL.Image.Resampling.BILINEAR))
 

@@ -117,6 +117,23 @@ def test_new_images_are_scored(run, write_folder):
     assert predictions()["probability"].between(0, 1).all()
 
 
+def test_labels_follow_the_models_positive_class(run, new):
+    for name in ("table.csv", "new.csv"):
+        table = pd.read_csv(name)
+        table.assign(label=table["label"].map({0: "benign", 1: "malignant"})).to_csv(
+            name, index=False
+        )
+    run("fit", *TABLE, "dataset.positive=benign", "protocol.repeats=5", "out=out")
+    run("predict", *NEW)
+    assert list(predictions()["label"]) == list(1 - new["label"])
+    assert roc_auc_score(predictions()["label"], predictions()["probability"]) > 0.7
+
+
+def test_pairs_are_not_scored_as_single_images(run):
+    pairs = "dataset=phantom_pairs", "dataset.patients=4"
+    assert "single images" in run("predict", f"model={FIXTURES}/model", *pairs, status=2)
+
+
 def test_a_second_fit_keeps_the_first(run, new):
     for selector in ("pca", "ttest"):
         run("fit", *TABLE, f"selector={selector}", "out=out")
@@ -131,9 +148,12 @@ def cut_short(name):
     return lambda folder: (folder / name).write_bytes((folder / name).read_bytes()[:-40])
 
 
-def newer(folder):
-    index = json.loads((folder / "model.json").read_text())
-    (folder / "model.json").write_text(json.dumps(index | {"format": 2}))
+def edited(**changes):
+    def change(folder):
+        index = json.loads((folder / "model.json").read_text())
+        (folder / "model.json").write_text(json.dumps(index | changes))
+
+    return change
 
 
 def naming(target):
@@ -153,7 +173,8 @@ def naming(target):
         (cut_short("config.yaml"), "cut short"),
         (cut_short("pipeline.skops"), "cut short"),
         (lambda folder: (folder / "pipeline.skops").unlink(), "lacks pipeline.skops"),
-        (newer, "newer format version 2"),
+        (edited(format=2), "newer format version 2"),
+        (edited(paired=True), "model.json was changed"),
         (naming("planted.run"), "outside bench and scikit-learn: planted.run"),
         (naming("bench_methods.filters.clahe.np"), "outside bench"),
         (lambda folder: skops.io.dump(Foreign(), folder / "pipeline.skops"), "Foreign"),

@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from mlflow import MlflowClient
 from PIL import Image
@@ -110,6 +111,23 @@ def test_cores_and_killed_workers_change_nothing(
         run(*on_table, *own_classifier, "selector=mrmr,pca", f"out={cores}")
     assert not Path("kill").exists()
     assert results("1")["auc"].equals(results("2")["auc"])
+
+
+def test_an_extractor_that_writes_to_its_input_spoils_no_other(run, fits, tmp_path):
+    (tmp_path / "wiping.py").write_text("def wipe(image):\n    image[:] = 0\n    return {'a': 1}\n")
+    (tmp_path / "extractor").mkdir()
+    (tmp_path / "extractor/wipe.yaml").write_text("wipe:\n  _target_: wiping.wipe\n")
+    run("features", "--config-dir", ".", "extractor=[wipe,basic]", "dataset.patients=5", "out=out")
+    assert (pd.read_csv("out/features.csv").iloc[:, 5:].nunique() > 1).all()
+
+
+def test_a_failure_is_tried_again(run, on_table, fits, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            "bench_methods.selectors.MRMR.fit", lambda *_, **__: Path("absent").read_text()
+        )
+        assert "absent" in run(*on_table, status=1)
+    run(*on_table)
 
 
 def test_a_crashing_classifier_fails_alone(run, results, on_table, tmp_path, monkeypatch):

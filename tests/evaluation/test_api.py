@@ -6,8 +6,10 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.compose import make_column_transformer
 from sklearn.datasets import load_breast_cancer
 from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
+from sklearn.feature_selection import RFECV
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import GridSearchCV, GroupKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
@@ -87,6 +89,26 @@ def test_tuning_keeps_patients_apart_too():
     tuned = bench.Tuned(Witness(), {"idle": IntDistribution(0, 5)}, n_trials=2)
     result = bench.evaluate(tuned, patients[:, None], patients % 2, groups=patients, protocol=QUICK)
     assert not any(result.failures)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        make_pipeline(
+            RFECV(LogisticRegression(), cv=GroupKFold(2), step=10),
+            AdaBoostClassifier(n_estimators=3),
+        ),
+        GridSearchCV(
+            AdaBoostClassifier(), {"n_estimators": [1, 3]}, cv=GroupKFold(2, shuffle=True)
+        ),
+    ],
+)
+def test_a_group_splitter_is_told_the_patients_and_seeded(model):
+    frame = pd.DataFrame(StandardScaler().fit_transform(X)).astype("Float64").mask(X > 4000)
+    twice = [
+        bench.evaluate(model, frame, Y, groups=PATIENTS, protocol=bench.Bootstrap(3)) for _ in "ab"
+    ]
+    assert twice[0].auc == twice[1].auc > 0.85
 
 
 def test_failed_replicates_are_counted_and_not_scored():

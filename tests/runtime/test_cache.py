@@ -1,9 +1,14 @@
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bench.cache import Cache, digest
+from bench.errors import without_passwords
 from bench.spreadsheets import write_csv
 from bench_datasets.formulas import escape, unescape
 
@@ -26,6 +31,24 @@ def test_no_damage_to_an_entry_is_ever_served():
 def test_the_hash_tells_apart_what_differs():
     parts = [("ab", "c"), ("a", "bc"), (1,), ("1",), (np.zeros(2),), (np.zeros((1, 2)),)]
     assert len({digest(*own) for own in parts}) == len(parts)
+
+
+def test_code_that_is_named_inside_a_list_is_hashed(tmp_path):
+    settings = {"steps": [["keep", {"_target_": "own.Keep"}]]}
+    script = f"from bench.provenance import settings_digest; print(settings_digest({settings}))"
+    hashes = set()
+    for source in ("Keep = 1", "Keep = 2", "Keep = 1"):
+        (tmp_path / "own.py").write_text(source)
+        hashes.add(subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path))
+    assert len(hashes) == 2
+
+
+@pytest.mark.parametrize(
+    "address", ["https://me:s3c@r/t@host/a", "mysql://host/a?x=1&Password=s3c"]
+)
+def test_no_password_is_shown(address):
+    assert "s3c" not in (shown := without_passwords(address))
+    assert "host/a" in shown
 
 
 @given(st.text("'=+-@a 1\t"))
