@@ -1,0 +1,1 @@
+"""Each stage of bench beside its fastest peer: `python -m benchmarks`."""
