@@ -58,9 +58,9 @@ def test_own_methods(run):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_commands_compose_and_links_lead_somewhere(page):
-    for arguments in map(parse, commands(page)):
-        if not arguments.config_dirs and "hydra/sweeper=optuna" not in arguments.overrides:
-            assert Composer().grid(arguments.overrides)
+    for words in commands(page):
+        if not {"--config-dir", "hydra/sweeper=optuna"}.intersection(words):
+            assert Composer().grid(parse(words).overrides)
     for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
         assert (page.parent / link).exists(), link
 
