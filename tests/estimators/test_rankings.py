@@ -50,6 +50,14 @@ def test_mrmr_matches_its_definition(criterion, discretisation, wdbc, resample):
     assert selector.order_.tolist() == slow_mrmr(states, y, criterion, 6)
 
 
+@pytest.mark.parametrize("cases", [1000, 1001])
+def test_mrmr_ranks_a_tall_table_as_it_ranks_its_states(cases, cohort):
+    X, y = cohort(cases, 140)
+    X[:, 1], X[:, 2] = X[:, 1].round(1), 7
+    states = np.greater(X, np.median(X, axis=0))
+    assert_array_equal(MRMR(k=140).fit(X, y).order_, MRMR(k=140).fit(states, y).order_)
+
+
 def test_mrmr_sees_a_column_that_is_mostly_at_its_ceiling(cohort):
     X, y = cohort(100, 5, informative=0, prevalence=0.3)
     X[:, 3] = np.where(y, X[:, 3], 10)

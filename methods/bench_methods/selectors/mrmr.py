@@ -7,6 +7,7 @@ from numba import njit
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 from scipy.special import xlogy
+from sklearn.utils import gen_batches
 
 from bench_methods.arrays import Floats, Integers, Mask
 from bench_methods.classifiers.flda import Shrinkage
@@ -18,6 +19,9 @@ from bench_methods.selectors.ranking import ColumnRanking
 
 Bits = NDArray[np.int64]
 """Shape (2, words, columns): one bit a case for "low", and one for "high"."""
+
+_TALL = 500
+"""With fewer rows, sorting a column is the quicker way to its median."""
 
 
 class MRMR(ColumnRanking):
@@ -79,10 +83,23 @@ def _sigma_cuts(sample: Sample, width: float) -> tuple[Floats, Floats, Mask]:
 
 
 def _median_cuts(X: Floats) -> tuple[Floats, Floats, Mask]:
-    least, median, most = low_median_high(X)
+    least, median, most = (low_median_high if len(X) < _TALL else _by_partition)(X)
     constant = most / 2 - least / 2 <= ROUNDING * np.abs(median)
     # Where most cases have the largest value, none is above the median: part those below it.
     return np.where(median < most, -np.inf, median), median, constant
+
+
+def _by_partition(X: Floats) -> tuple[Floats, Floats, Floats]:
+    """`low_median_high` of finite values, without a sort, in blocks that fit the cache."""
+    blocks, middle = [], len(X) // 2
+    for block in gen_batches(X.shape[1], max(2**17 // len(X), 8)):
+        columns = X[:, block].T.copy()
+        columns.partition(middle)
+        lower, upper = columns[:, : len(X) - middle], columns[:, middle:]
+        median = lower.max(axis=1) / 2 + upper[:, 0] / 2
+        blocks.append([lower.min(axis=1), median, upper.max(axis=1)])
+    least, median, most = np.hstack(blocks)
+    return least, median, most
 
 
 @njit(cache=True)
