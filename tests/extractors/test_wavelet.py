@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import pywt
-from scipy.stats import kurtosis, skew
+from scipy.stats import kurtosis, median_abs_deviation, skew
 
 from bench_methods.extractors.wavelet import wavelet
 
@@ -26,6 +26,13 @@ def slow_details(patch, name, depth):
         yield label, rebuilt[top : top + height // 2, left : left + width // 2]
 
 
+def slow_clip(image, limit):
+    if limit is None:
+        return image
+    deviation = median_abs_deviation([image, -image], axis=None, scale="normal")
+    return image.clip(-limit * deviation)
+
+
 def slow_statistics(image, name):
     packets = pywt.WaveletPacket2D(image, name, "symmetric", maxlevel=2).get_level(2)
     for band, values in {"image": image, **{node.path: node.data for node in packets}}.items():
@@ -48,25 +55,28 @@ def slow_statistics(image, name):
 
 
 @pytest.mark.parametrize(
-    ("shape", "enhancement", "depth", "analysis"),
+    ("shape", "enhancement", "depth", "dark_limit", "analysis"),
     [
-        ((64, 64), "db32", 2, "db4"),
-        ((45, 601), "sym5", 1, "db2"),
-        ((1088, 50), "bior2.2", 3, "coif1"),
+        ((64, 64), "db32", 2, 2, "db4"),
+        ((45, 601), "sym5", 1, None, "db2"),
+        ((1088, 50), "bior2.2", 3, 1.5, "coif1"),
     ],
 )
-def test_every_statistic_matches_pywavelets_with_scipy(shape, enhancement, depth, analysis):
+def test_every_statistic_matches_pywavelets_with_scipy(
+    shape, enhancement, depth, dark_limit, analysis
+):
     patch = np.random.default_rng(1).random(shape, np.float32) ** 3
     expected = {
         f"wavelet_{detail}_{name}": value
         for detail, image in slow_details(patch, enhancement, depth)
-        for name, value in slow_statistics(image, analysis)
+        for name, value in slow_statistics(slow_clip(image, dark_limit), analysis)
     }
     ours = wavelet(
         patch,
         patch >= 0,
         enhancement=enhancement,
         dropped_level=depth,
+        dark_limit=dark_limit,
         analysis=analysis,
         log=False,
     )
@@ -103,3 +113,16 @@ def test_a_calcification_raises_the_new_statistics():
     for statistic in ("ksi", "ci_skewness", "ci_kurtosis", "avi"):
         name = f"wavelet_all_image_{statistic}_rows_log"
         assert after[name] > before[name]
+
+
+def test_a_dark_speck_does_not_pass_for_a_calcification():
+    tissue = PATCH / 4 + 0.5
+    bright, dark = tissue.copy(), tissue.copy()
+    bright[30, 33], dark[30, 33] = 0.8, 0.25
+
+    def rise(patch, **settings):
+        name = "wavelet_all_image_ci_kurtosis_rows_log"
+        return wavelet(patch, WHOLE, **settings)[name] - wavelet(tissue, WHOLE, **settings)[name]
+
+    assert rise(dark, dark_limit=None) > rise(bright, dark_limit=None) / 2
+    assert rise(dark) < rise(bright) / 10

@@ -2,6 +2,7 @@
 
 from functools import cache
 from itertools import product
+from statistics import NormalDist
 
 import numpy as np
 import pywt
@@ -11,6 +12,7 @@ from bench_methods.arrays import Features, Floats, Image, Mask
 from bench_methods.extractors.regions import bounding_box
 from bench_methods.extractors.settings import one_of, whole_number
 from bench_methods.extractors.subbands import DETAILS, detail_images, split
+from bench_methods.parameters import check_number
 
 BANDS = ("image", *(first + second for first, second in product("ahvd", repeat=2)))
 CLASSICAL = ("skewness", "kurtosis")
@@ -28,6 +30,9 @@ WIDEST_MARGIN = 256
 _NOTHING = 1e-20
 """A variance below this is rounding: that of one grey step of a 16-bit image is 2e-11."""
 
+_MEDIAN_MAGNITUDE = NormalDist().inv_cdf(0.75)
+"""Of a standard normal variable."""
+
 
 def wavelet(
     image: Image,
@@ -36,13 +41,15 @@ def wavelet(
     statistics: str = "all",
     enhancement: str = "db32",
     dropped_level: int = 2,
+    dark_limit: float | None = 2.0,
     analysis: str = "db4",
     log: bool = True,
 ) -> Features:
     """Drop a patch's approximation, and describe the four images that its details rebuild.
 
     The patch is twice the size of the mask's box, as far as the image reaches. The rebuilt images
-    are cut to half the patch's size, which leaves out the artefacts at its edge.
+    are cut to half the patch's size, which leaves out the artefacts at its edge. Details that are
+    darker than `dark_limit` robust deviations are raised to that level, unless it is None.
     """
     one_of("statistics", statistics, ("all", "new", "classical"))
     whole_number("dropped_level", dropped_level, 1, 6)
@@ -54,6 +61,9 @@ def wavelet(
     patch = image[rows, columns].astype(float, order="C")
     patch -= patch[0, 0]  # so that a flat patch has no details at all
     details = detail_images(patch, enhancement, dropped_level, kept_rows, kept_columns)
+    if dark_limit is not None:
+        check_number("dark_limit", dark_limit)
+        details = _without_dark_specks(details, dark_limit)
 
     values = subband_statistics(details, analysis)
     if log:
@@ -70,6 +80,12 @@ def _window(box: slice, size: int) -> tuple[slice, slice]:
     first = box.start + (length - kept) // 2
     start, stop = max(start, first - WIDEST_MARGIN), min(stop, first + kept + WIDEST_MARGIN)
     return slice(start, stop), slice(first - start, first - start + kept)
+
+
+def _without_dark_specks(details: Floats, limit: float) -> Floats:
+    """Calcium is bright, but even moments cannot tell it from a dark pinhole or scratch."""
+    deviations = np.median(np.abs(details), axis=(1, 2), keepdims=True) / _MEDIAN_MAGNITUDE
+    return np.maximum(details, -limit * deviations)
 
 
 def subband_statistics(images: Floats, analysis: str) -> Floats:
