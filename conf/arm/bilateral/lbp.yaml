@@ -1,4 +1,5 @@
 # @package _global_
+# A rival texture alone: local binary patterns.
 defaults:
   - override /extractor: lbp
   - override /classifier: knn

@@ -1,3 +1,4 @@
 # @package _global_
+# All features, unselected.
 defaults:
   - override /selector: none

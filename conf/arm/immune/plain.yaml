@@ -1,4 +1,5 @@
 # @package _global_
+# The immune algorithm with one mutation rate for every bit.
 defaults:
   - override /selector: immune
 

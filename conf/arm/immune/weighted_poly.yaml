@@ -1,4 +1,5 @@
 # @package _global_
+# Weighted mutation, with affinity under a polynomial kernel.
 defaults:
   - override /selector: immune
 
