@@ -11,6 +11,9 @@ from bench.evaluation.result import Result
 from bench.statistics.uncertainty import ALPHA, degrees_of_freedom, difference_variances, rule_for
 from bench_methods.arrays import Floats, Mask
 
+_NORMAL_FROM = 15
+"""Tested patients in the rarer class. With 10, the normal curve errs in 7.3 % of cohorts."""
+
 
 @dataclass(frozen=True, eq=False)
 class Differences:
@@ -22,7 +25,8 @@ class Differences:
     estimate: Floats
     error: Floats
     freedom: Floats
-    fixed_models: bool
+    plain_delong: bool
+    """Whether a lone pair gets DeLong's test as it was published, with the normal curve."""
 
     @classmethod
     def of(cls, results: Sequence[Result]) -> Self:
@@ -34,8 +38,8 @@ class Differences:
         least = estimate**2 * (negatives + positives + 1) / max(3 * negatives * positives, 1)
         error = np.sqrt(np.maximum(difference_variances(results), least))
         np.fill_diagonal(error, 0)
-        fixed_models = rule_for(results[0]).fixed_models
-        return cls(estimate, error, np.minimum.outer(freedom, freedom), fixed_models)
+        plain = rule_for(results[0]).fixed_models and results[0].fewest_tested >= _NORMAL_FROM
+        return cls(estimate, error, np.minimum.outer(freedom, freedom), plain)
 
     @property
     def rivals(self) -> int:
@@ -64,6 +68,6 @@ class Differences:
         return ~beaten & np.isfinite(self.estimate.diagonal())
 
     def _freedom(self, tests: int) -> Floats:
-        """DeLong's normal curve is true enough at 5 %, but too thin where many tests reach."""
-        alone = self.fixed_models and tests == 1
+        """DeLong's normal curve is true enough at 5 %, but not in the far tails of many tests."""
+        alone = self.plain_delong and tests == 1
         return np.full_like(self.freedom, np.inf) if alone else self.freedom

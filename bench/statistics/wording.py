@@ -54,7 +54,7 @@ def method(comparison: "Comparison") -> str:
             f", with Bonferroni's correction over {family}. A pipeline could be the best unless "
             "another beat it after correction over its own comparisons (after Hsu, 1984)"
         )
-    elif comparison.differences.fixed_models:
+    elif comparison.differences.plain_delong:
         test = "DeLong's test"
     return f"{interval}. AUCs were compared by {test}, two-sided at 5 %{correction}."
 
@@ -120,7 +120,7 @@ def _caveats(comparison: "Comparison") -> Iterator[str]:
         yield f"Some splits failed, and are left out, for {_listed(failed)}."
     if one_class := results[comparison.leader].n_one_class:
         yield f"Test parts that lacked a class, and are left out: {one_class}."
-    if comparison.differences.fixed_models:
+    if rule_for(results[comparison.leader]).fixed_models:
         yield "This holds for the models as fitted here; other training cases would give others."
 
 

@@ -15,6 +15,7 @@ from bench import (
     UsageError,
     compare,
 )
+from bench.evaluation.protocols import External
 from bench.statistics.uncertainty import rule_for
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -46,6 +47,17 @@ def test_folds_get_students_paired_test_with_a_corrected_variance(pipelines):
     inflation = rule_for(a).inflation(np.array([a.auc, b.auc])).mean()
     corrected = stats.ttest_rel(a.aucs, b.aucs).statistic / np.sqrt((1 + 15 / 4) * inflation)
     assert pair.p_paired == pytest.approx(3 * 2 * stats.t.sf(corrected, 14))
+
+
+@pytest.mark.parametrize(("positives", "curve"), [(15, stats.norm()), (11, stats.t(15))])
+def test_a_small_external_cohort_gets_students_curve(cases_of, scored, positives, curve):
+    y = np.array([0, 1] * 3 + [0] * 30 + [1] * positives)
+    cases = cases_of(y, cohort=np.where(np.arange(len(y)) < 6, "train", "test"))
+    a, b = (scored(cases, External(), np.random.default_rng(d).normal(d * y)) for d in (2, 1))
+    z = abs(a.auc - b.auc) / np.linalg.norm(a.sway.influences - b.sway.influences)
+    comparison = compare({"a": a, "b": b})
+    assert comparison.pairs.p_paired.item() == pytest.approx(2 * curve.sf(z))
+    assert "models as fitted here" in comparison.verdict
 
 
 def test_the_descriptive_columns_are_scipys(pipelines):
