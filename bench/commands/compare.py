@@ -32,10 +32,11 @@ def main(arguments: Arguments) -> int:
             own for typed in arguments.run_ids for own in tracker.pipelines_of(typed)
         )
         runs = _renamed([read_run(i, tracker.download(i, Path(scratch, i))) for i in run_ids])
-    _check_paired(runs)
+    if len(arguments.run_ids) > 1:  # One parent alone may hold several comparisons.
+        _check_paired(runs)
     baseline = recipe.config["compare"]["baseline"]
     baseline = next((run.name for run in runs if run.run_id == baseline), baseline)
-    check_baseline(baseline, [[run.name for run in runs]])
+    check_baseline(baseline, [list(block.results) for block in comparisons(runs, None)])
     return publish(Study(arguments.typed, runs, comparisons(runs, baseline)), output_folder(recipe))
 
 

@@ -80,8 +80,9 @@ def _show_comparison(comparison: Comparison, cohort: CohortSummary, judge: bool)
         )
     say_table(table)
     if pd.notna(comparison.kruskal_p):
+        p = "< 0.001" if comparison.kruskal_p < 0.001 else f"= {comparison.kruskal_p:.3f}"
         say(
-            f"Kruskal-Wallis H = {comparison.kruskal_h:.1f}, p = {comparison.kruskal_p:.2g}. It "
+            f"Kruskal-Wallis H = {comparison.kruskal_h:.1f}, p {p}. It "
             "and the letters describe the replicates; the verdict rests on the paired test."
         )
     for row in rows[(rows["n_failed"] > 0) | (rows["n_one_class"] > 0)].itertuples():

@@ -193,7 +193,7 @@ def test_check_lists_every_problem(run, write_folder):
         assert third.name in printed
 
 
-def test_stored_runs_are_compared(run, results, on_table):
+def test_stored_runs_are_compared(run, results, on_table, store):
     run(*on_table, "selector=mrmr,pca")
     together = pd.read_csv("out/pairs.csv")
     ids = []
@@ -203,6 +203,10 @@ def test_stored_runs_are_compared(run, results, on_table):
     run("compare", *ids[:2], "out=later")
     pd.testing.assert_frame_equal(pd.read_csv("later/pairs.csv"), together)
     assert set(results("later")["run_id"]) == set(ids[:2])
+    run(*on_table, "selector=mrmr,pca", "seed=0,1")
+    child = MlflowClient(store).get_run(results()["run_id"].iloc[0])
+    run("compare", child.data.tags["mlflow.parentRunId"], "out=later")
+    assert len(pd.read_csv("later/pairs.csv")) == 2
     assert "splits differ" in run("compare", ids[0], ids[2], status=2)
     run(*on_table, "dataset.subsample=40")
     assert "cases or labels differ" in run("compare", ids[0], results()["run_id"].item(), status=2)

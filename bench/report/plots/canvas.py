@@ -91,7 +91,7 @@ def beside(axes: Axes, labels: Sequence[str], *, side: str) -> None:
 
 def wrapped(text: str, characters: int) -> str:
     wrapper = textwrap.TextWrapper(characters, break_on_hyphens=False)
-    wrapper.wordsep_simple_re = re.compile(r"(\s+|(?<=[+_,=]))")  # Names have no spaces.
+    wrapper.wordsep_simple_re = re.compile(r"(\s+|(?<=[+_,=(]))")  # Names have no spaces.
     return "\n".join(wrapper.wrap(text))
 
 

@@ -26,7 +26,7 @@ def selection(chapter: Chapter) -> Iterator[Block]:
     named = {name: r for name, r in results.items() if r.selection.frequency.size}
     if named and selects_often(chapter.leader):
         yield from _frequencies(named)
-    yield from _chosen(named)
+    yield from _chosen(chapter, named)
 
 
 def quality(chapter: Chapter) -> Iterator[Block]:
@@ -163,8 +163,12 @@ def _frequencies(results: Mapping[str, Result]) -> Iterator[Block]:
     )
 
 
-def _chosen(results: Mapping[str, Result]) -> Iterator[Table]:
-    for name, result in islice(results.items(), 1):
+def _chosen(chapter: Chapter, results: Mapping[str, Result]) -> Iterator[Table]:
+    leaders: dict[str, str] = {}
+    for name in results:
+        leaders.setdefault(chapter.runs[name].options.get("extractor", ""), name)
+    for suffix, name in zip(("", "_b", "_c", "_d"), leaders.values(), strict=False):
+        result = results[name]
         columns, frequency = result.selection.columns, result.selection.frequency
         source = "fitted on all cases"
         if len(result.failures) == 1:
@@ -172,8 +176,8 @@ def _chosen(results: Mapping[str, Result]) -> Iterator[Table]:
         if columns.size:
             table = pd.DataFrame({"feature": result.features[columns]})
             yield Table(
-                "best_features",
+                f"best_features{suffix}",
                 f"The features of {name}",
-                f"The best pipeline that keeps named features, {source}.",
+                f"Its extractor's best pipeline that keeps named features, {source}.",
                 table.assign(frequency=frequency[columns]) if selects_often(result) else table,
             )

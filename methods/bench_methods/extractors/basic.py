@@ -5,7 +5,7 @@ from bench_methods.extractors.cooccurrence import averaged_cooccurrence
 from bench_methods.extractors.grey_levels import quantise
 from bench_methods.extractors.intensity import histogram_features, intensity_features
 from bench_methods.extractors.regions import crop
-from bench_methods.extractors.settings import one_of
+from bench_methods.parameters import check_choice
 
 # Each in the order in which the paper's sets of 2, 4, 6 and 8 take them up.
 FIRST_ORDER = (
@@ -19,7 +19,7 @@ SECOND_ORDER = ("inverse_difference_moment", "correlation", "energy", "contrast"
 
 def basic(image: Image, mask: Mask, *, features: int | str = 8, levels: int = 64) -> Features:
     """Four first-order and four co-occurrence features, or one of the paper's subsets."""
-    one_of("features", features, (2, 4, 6, 8, "first_order"))
+    check_choice("features", features, (2, 4, 6, 8, "first_order"))
     image, mask = crop(image, mask)
     pixels = image[mask]
     first = intensity_features(pixels) | histogram_features(pixels, 256)

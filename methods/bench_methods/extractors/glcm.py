@@ -6,7 +6,7 @@ from bench_methods.arrays import Features, Image, Mask
 from bench_methods.extractors.cooccurrence import averaged_cooccurrence
 from bench_methods.extractors.grey_levels import quantise
 from bench_methods.extractors.regions import crop
-from bench_methods.extractors.settings import whole_numbers
+from bench_methods.parameters import whole_numbers
 
 
 def glcm(

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench_methods.arrays import Floats, Image, Mask
-from bench_methods.extractors.settings import whole_number
+from bench_methods.parameters import whole_number
 
 Levels: TypeAlias = NDArray[np.uint16]
 """Grey levels from 1 upwards; 0 marks a pixel outside the region."""

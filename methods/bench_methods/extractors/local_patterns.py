@@ -11,7 +11,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from bench_methods.arrays import Image, Integers
-from bench_methods.extractors.settings import whole_number
+from bench_methods.parameters import whole_number
 
 Codes: TypeAlias = NDArray[np.uint16]
 

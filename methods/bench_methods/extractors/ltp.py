@@ -5,7 +5,7 @@ import numpy as np
 from bench_methods.arrays import Features, Image, Mask
 from bench_methods.extractors.local_patterns import LARGEST_RADIUS, Codes, ternary_patterns
 from bench_methods.extractors.regions import crop
-from bench_methods.extractors.settings import whole_number
+from bench_methods.parameters import whole_number
 
 
 def ltp(image: Image, mask: Mask, *, points: int = 8, radius: int = 1) -> Features:

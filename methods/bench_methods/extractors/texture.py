@@ -17,7 +17,7 @@ from bench_methods.extractors.gradients import radial_gradient
 from bench_methods.extractors.grey_levels import Levels, quantise
 from bench_methods.extractors.outline import trace_outline
 from bench_methods.extractors.regions import bounding_box, crop
-from bench_methods.extractors.settings import whole_numbers
+from bench_methods.parameters import whole_numbers
 
 STATISTICS = (
     "autocorrelation",

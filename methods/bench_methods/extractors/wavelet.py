@@ -10,9 +10,8 @@ from numba import njit
 
 from bench_methods.arrays import Features, Floats, Image, Mask
 from bench_methods.extractors.regions import bounding_box
-from bench_methods.extractors.settings import one_of, whole_number
 from bench_methods.extractors.subbands import DETAILS, detail_images, split
-from bench_methods.parameters import check_number
+from bench_methods.parameters import check_choice, check_number, whole_number
 
 BANDS = ("image", *(first + second for first, second in product("ahvd", repeat=2)))
 CLASSICAL = ("skewness", "kurtosis")
@@ -51,9 +50,9 @@ def wavelet(
     are cut to half the patch's size, which leaves out the artefacts at its edge. Details that are
     darker than `dark_limit` robust deviations are raised to that level, unless it is None.
     """
-    one_of("statistics", statistics, ("all", "new", "classical"))
+    check_choice("statistics", statistics, ("all", "new", "classical"))
     whole_number("dropped_level", dropped_level, 1, 6)
-    one_of("log", log, (True, False))
+    check_choice("log", log, (True, False))
     for setting, name in (("enhancement", enhancement), ("analysis", analysis)):
         if not isinstance(name, str) or name not in WAVELETS:
             raise ValueError(f"{setting} must be a discrete wavelet such as db4, not {name!r}")
