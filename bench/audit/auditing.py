@@ -98,6 +98,12 @@ def _flaws(cases: Mapping[str, Case], facts: Mapping[str, Sequence[Facts]]) -> I
                 yield Finding("one_pixel_mask", f"The mask of {view.name} is one pixel.", id)
             if fact.flat:
                 yield Finding("flat_image", f"{view.name} has a single grey level.", id)
+            elif fact.two_levels:
+                detail = (
+                    f"{view.name} has only two grey levels, but counts as a scan. If it is a mask, "
+                    "pair it with its image by dataset.masks or a manifest."
+                )
+                yield Finding("mask_as_image", detail, id)
 
 
 def _duplicate(a: Case, b: Case, how: str, classes: tuple[str, str]) -> Finding:

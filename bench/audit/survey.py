@@ -35,6 +35,8 @@ class Facts:
     flat: bool = False
     mask_area: int | None = None
     boxed: bool = False
+    two_levels: bool = False
+    """Whether it has two grey levels and none between, as a mask does."""
 
 
 @dataclass(frozen=True)
@@ -88,14 +90,16 @@ def _inspect(view: View) -> tuple[Facts, _Likeness | None]:
         scan = view.load()
     except DataError as error:
         return Facts(error=str(error)), None
+    low, high = scan.image.min(), scan.image.max()
     facts = Facts(
         height=scan.image.shape[0],
         width=scan.image.shape[1],
         bits=int(scan.bits),
         colour=bool(scan.colour),
-        flat=bool(scan.image.min() == scan.image.max()),
+        flat=bool(low == high),
         mask_area=None if scan.mask is None else int(np.count_nonzero(scan.mask)),
         boxed=scan.box is not None,
+        two_levels=bool(low < high and np.all((scan.image == low) | (scan.image == high))),
     )
     if facts.flat:
         return facts, None  # Two blank images are no sign of one patient.

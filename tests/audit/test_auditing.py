@@ -138,3 +138,8 @@ def test_a_file_that_crashes_its_decoder_is_named(case, noise, monkeypatch):
 def test_cases_without_images_are_neither_outlined_nor_boxed():
     result = audit(Cohort((Case("a", "p", 0), Case("b", "p", 1))))
     assert (result.groups, result.outlined, result.boxed) == ({"a": "p", "b": "p"}, set(), set())
+
+
+def test_a_mask_that_was_read_as_a_scan_is_named(cohort, noise):
+    found = audit(cohort({"a": noise(0), "a_m": 255 * np.tri(12)})).findings
+    assert [(f.kind, f.case, f.fatal) for f in found] == [("mask_as_image", "a_m", False)]

@@ -78,4 +78,8 @@ def test_a_large_cohort_is_paged_and_a_later_sheet_leaves_none_of_it(case, noise
     assert [len(read(folder, f"cases-{n}.html")[1]) for n in (1, 2)] == [120, 5]
     assert 'href="cases-2.html"' in read(folder, "index.html")[0]
     write(cases[:1], tmp_path)
-    assert {path.name for path in folder.rglob("[!.]*.*")} == {"index.html", "cases-1.html", "0.jpg"}
+    assert {path.name for path in folder.rglob("[!.]*.*")} == {
+        "index.html",
+        "cases-1.html",
+        "0.jpg",
+    }
