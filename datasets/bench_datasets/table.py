@@ -20,8 +20,11 @@ from bench_datasets.spreadsheets.sheets import Sheet, bare, read_sheet
 _INDEX = re.compile(r"unnamed\d+|index|idx|level0|row|rownames?|")
 _ABOUT_THE_CASE = re.compile(
     r"birads|site|centre|center|hospital|institution|scanner|fold|k?folds?|split|group|case"
-    r"|id|no|nr|number|name|accession(number)?|(case|lesion|image|sample|study)(no|nr|number|id)"
+    r"|id|n[oº]|nr|number|name|code|serial|accession(number)?|image|file|filename|study|exam|series"
+    r"|(case|lesion|nodule|image|file|sample|study|exam|series|record|serial|row|s|sr|sl)"
+    r"(code)?(no|nr|num|number|id|code|index|idx|date)"
 )
+_INDEX_FROM_R = re.compile(r"X(\.1)?|V1|\.\.\.1")
 _NOT_MEASURED = {"date", "dob", "mrn", "uid", "diagnostics"}
 
 
@@ -104,7 +107,8 @@ def _is_id(name: str, column: Numbers) -> bool:
         return False
     parts = words(name)
     counts_rows = values.size >= 10 and np.ptp(values) + 1 == values.size == len(set(values))
-    return counts_rows or ("id" in parts and "glcm" not in parts)
+    saved_index = bool(_INDEX_FROM_R.fullmatch(name)) and len(set(values)) == values.size >= 10
+    return counts_rows or saved_index or ("id" in parts and "glcm" not in parts)
 
 
 def _problems(

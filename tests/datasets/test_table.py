@@ -221,3 +221,17 @@ def test_limits_hold_for_compressed_files_too(save, monkeypatch, limit, unit):
     monkeypatch.setattr(sheets, limit, 1000)
     with pytest.raises(DataError, match=f"limit of 1,000 {unit}"):
         table(path)
+
+
+def test_numbers_that_name_a_row_are_no_features(tmp_path):
+    names = ["X", "...1", "Nº", "S.No", "Sample code number", "SeriesNumber", "image_index"]
+    measured = {"area": np.arange(12) ** 2, "euler_number": [0, 1] * 6, "V1": np.arange(12) / 7}
+    counters = dict.fromkeys(names, np.arange(12) * 3)
+    write_csv(pd.DataFrame({**counters, **measured, "label": [0, 1] * 6}), tmp_path / "t.csv")
+    assert list(table(tmp_path / "t.csv").columns) == list(measured)
+
+
+@pytest.mark.parametrize("column", ["anon_id", "Research ID", "Pseudonym"])
+def test_a_pseudonym_names_the_patient(save, column):
+    cohort = table(save("t.csv", f"{column},label,size\n4,0,1.5\n4,0,2.5\n9,1,3.5"))
+    assert [case.patient for case in cohort.cases] == ["4", "4", "9"]

@@ -17,8 +17,8 @@ _PERSON = (
 )
 _PATIENT = re.compile(rf"{_TAG}?(de|del|of)?{_PERSON}{_TAG}*|pt{_TAG}|.*(patient|subject){_TAG}")
 _PERHAPS_PATIENT = re.compile(
-    rf"(case|group|groups|name|surname|lesion|accession|sample){_TAG}?"
-    rf"|(study|record|hospital|exam|tumou?r){_TAG}"
+    rf"(case|group|groups|name|surname|pseudonym|lesion|accession|sample){_TAG}?"
+    rf"|(study|record|hospital|exam|tumou?r|research|anon|anonymi[sz]ed|anonymous){_TAG}"
 )
 
 
