@@ -83,7 +83,7 @@ def folder(
         )
 
     subfolders = tree.patients(top_is_class=not (roles and roles.label))
-    subfolders = {name: below for name, below in subfolders.items() if not opened[name].patient}
+    subfolders = {name: below for name, below in subfolders.items() if not opened[name].person}
     records = [
         Record(
             (opened[name],),

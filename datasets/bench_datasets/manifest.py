@@ -15,7 +15,10 @@ from bench_datasets.spreadsheets.cells import is_blank
 from bench_datasets.spreadsheets.roles import find_roles, spare_cells
 from bench_datasets.spreadsheets.sheets import read_sheet
 
-_MASK_COLUMNS = ("mask", "masks", "mask_path", "mask_file", "outline", "segmentation")
+_MASK_COLUMNS = (
+    *("mask", "masks", "mask_path", "mask_file", "mask_filename", "mask_name"),
+    *("outline", "segmentation"),
+)
 
 
 def manifest(

@@ -46,6 +46,8 @@ FORMS = {
     "overlay": lambda m: painted(m, (0, 0, 0, 0), (255, 0, 0, 80)),
     "colour map": lambda m: colormaps["viridis"](m.astype(float), bytes=True),
     "black on white": lambda m: painted(m, 255, 0),
+    "red on white": lambda m: painted(m, (255, 255, 255), (255, 0, 0)),
+    "colours of one brightness": lambda m: colormaps["jet"](m.astype(float), bytes=True),
     "soft edge": lambda m: gaussian_filter(painted(m, 0, 255), 0.6),
 }
 
@@ -103,9 +105,22 @@ def test_nifti_from_either_tradition(tmp_path, scan, lesion, y, rows):
     np.testing.assert_array_equal(scan().mask, lesion)
 
 
-def test_a_mask_saved_as_dicom(dicom, scan, lesion):
-    dicom("a_mask.dcm", lesion.astype(np.uint8))
+@pytest.mark.parametrize("photometric", ["MONOCHROME1", "MONOCHROME2"])
+@pytest.mark.parametrize("form", ["0/1", "0/255", "labels", "black on white"])
+def test_a_mask_saved_as_dicom(dicom, scan, lesion, form, photometric):
+    dicom("a_mask.dcm", FORMS[form](lesion), photometric)
     np.testing.assert_array_equal(scan().mask, lesion)
+
+
+def test_an_empty_dicom_mask_of_signed_values_is_empty(dicom, scan, lesion):
+    dicom("a_mask.dcm", np.zeros_like(lesion, np.int16), bits=16)
+    assert scan().mask.sum() == 0
+
+
+def test_a_stack_of_masks_is_refused(save, scan, lesion):
+    save("a_mask.tif", lesion[::-1], save_all=True, append_images=[Image.fromarray(lesion)])
+    with pytest.raises(DataError, match=r"a_mask\.tif .* several pages"):
+        scan()
 
 
 def test_a_volume_is_refused(tmp_path, scan):
@@ -208,3 +223,22 @@ def test_a_box_alone_gives_no_mask(save, text):
 def test_a_box_in_another_convention_is_refused(save, box):
     with pytest.raises(DataError, match=r"a\.png.*x, y, width and height"):
         manifest(save("m.csv", f"image,box\na.png,{box}"), labelled=False).cases[0].views[0].load()
+
+
+def test_an_imagej_outline_of_a_larger_image_is_refused(tmp_path, scan):
+    ImagejRoi.frompoints(2 * np.array(CORNERS)).tofile(tmp_path / "a.roi")
+    with pytest.raises(DataError, match=r"a\.roi .* beyond its image's 56 x 40 pixels"):
+        scan()
+
+
+def test_json_of_another_kind_is_named_as_such(save, scan):
+    save("a.json", '{"Modality": "US"}')
+    with pytest.raises(DataError, match=r"a\.json .* no LabelMe file"):
+        scan()
+
+
+@pytest.mark.parametrize("column", ["Mask filename", "mask_name"])
+def test_a_manifests_masks_are_found_by_their_columns_name(save, lesion, column):
+    save("b.png", lesion)
+    (case,) = manifest(save("m.csv", f"image,{column}\na.png,b.png"), labelled=False).cases
+    np.testing.assert_array_equal(case.views[0].load().mask, lesion)

@@ -36,6 +36,12 @@ def rows(cohort):
         ("benign/a (1).JPG", ["benign/A (1)-Mask.PNG"]),
         ("benign/a.png", ["benign/mask_a.png"]),
         ("benign/a.png", ["benign/a_tumor.png"]),
+        ("benign/Case1.png", ["benign/Case1Mask.png", "benign/case1mask2.png"]),
+        ("benign/a.png", ["benign/a_segmented.png"]),
+        ("benign/a.png", ["benign/a_binary_mask.png", "benign/a_lesion_mask.png"]),
+        ("benign/a.jpg", ["benign/a.jpg_mask.png", "masks/a.jpg.png"]),
+        ("benign/original/a.png", ["benign/Ground Truth/a.png"]),
+        ("benign/p1/left.png", ["benign/p1/mask.png"]),
         ("benign/p_lesion_1.png", ["benign/p_lesion_1_seg.nii.gz"]),
         ("benign/image_1.png", ["benign/mask_1.png"]),
         ("benign/p1/image.png", ["benign/p1/mask.png"]),
@@ -67,6 +73,12 @@ def test_equal_names_in_two_classes(files, told):
     assert "not images (1): malignant/clip.avi" in told(cohort)
     files("masks/1.png")
     assert "benign/1.png: its outline fits other images" in told(folder(root), fatal=True)
+
+
+def test_an_outline_is_not_paired_by_guess(files):
+    images = ["benign/a.png", "benign/b.png", "malignant/voigt.png"]
+    cohort = folder(files(*images, "benign/mask.png", "benign/a_breast_mask.png"))
+    assert pairs(cohort) == {image: [] for image in images}
 
 
 def test_outlines_outside_the_root(files):
@@ -124,7 +136,11 @@ def test_a_flat_folder_serves_only_for_prediction(files):
 
 @pytest.mark.parametrize(
     ("column", "names"),
-    [("id", ["70", "7", "007"]), ("File name", ["70.PNG", "scans\\7.png", "./007.jpg"])],
+    [
+        ("id", ["70", "7", "007"]),
+        ("File name", ["70.PNG", "scans\\7.png", "./007.jpg"]),
+        ("path", ["C:\\Study\\70.png", "/moved/7.png", "\\\\server\\share\\007.png"]),
+    ],
 )
 def test_a_spreadsheet_is_joined_by_exact_name(files, save, told, column, names):
     root = files("scans/7.png", "scans/007.png", "scans/70.png", "scans/8.png")
@@ -134,6 +150,12 @@ def test_a_spreadsheet_is_joined_by_exact_name(files, save, told, column, names)
     assert [case.metadata for case in cohort.cases] == [{}, {"site": "B"}, {"site": "A"}]
     assert "Images with no row in s.csv (1): 8.png" in told(cohort)
     assert "Rows of s.csv with no image (1): row 5" in told(cohort)
+
+
+def test_the_row_of_another_folders_file_is_not_taken(files, save):
+    root = files("new/a.png", "new/b.png", "old/a.png")
+    text = f"image,label\n{root}/old/a.png,1\n{root}/new/a.png,0\n{root}/new/b.png,1"
+    assert rows(folder(root / "new", path=save("s.csv", text))) == [("a", "a", 0), ("b", "b", 1)]
 
 
 def test_a_spreadsheet_is_joined_by_patient(files, save, told):

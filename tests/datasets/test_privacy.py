@@ -182,3 +182,23 @@ def test_one_private_key_however_many_ask_at_once(config):
     assert keys == {(config / "key").read_bytes()}
     assert stat.S_IMODE((config / "key").stat().st_mode) == 0o600
     assert [path.name for path in config.iterdir()] == ["key"]
+
+
+def test_files_that_lost_their_patient_id_stay_with_their_patient(dicom, grey, tmp_path, told):
+    for number, label in enumerate(["benign", "malignant"]):
+        name, study = f"Name^{number}", f"1.2.{number}"
+        dicom(f"{label}/a", grey, PatientID=f"P{number}", PatientName=name, StudyInstanceUID=study)
+        dicom(f"{label}/b", grey, PatientID="", StudyInstanceUID=study)
+        dicom(f"{label}/c", grey, PatientID="", PatientName=name, StudyInstanceUID=f"{study}.1")
+    cohort = folder(tmp_path)
+    assert len({case.patient for case in cohort.cases}) == 2
+    assert len({(case.patient, case.label) for case in cohort.cases}) == 2
+    assert re.search(r"no PatientID.*\(4\)", told(cohort))
+
+
+def test_a_patients_subfolder_joins_studies_that_name_no_patient(dicom, grey, tmp_path):
+    for number in range(8):
+        name = f"{'benign' if number < 4 else 'malignant'}/p{number // 2}/{number}.dcm"
+        dicom(name, grey, PatientID="", StudyInstanceUID=f"1.2.{number}")
+    cases = folder(tmp_path).cases
+    assert len({(case.patient, case.views[0].path.parent) for case in cases}) == 4

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bench_datasets.cohort import Scan
 from bench_datasets.imaging.images import RASTER_SUFFIXES, Box, Header, check_size, grey_scan
@@ -99,10 +100,9 @@ def _window(data: Any, regions: list[Any]) -> Box | None:
     return (top, left, bottom, right) if top < bottom and left < right else None
 
 
-def read_dicom(path: Path, frame: int) -> Scan:
-    """The stored values over their whole range: no rescaling or display window is applied."""
+def decoded(path: Path, frame: int) -> tuple[Any, NDArray[Any]]:
+    """A file's tags, and one frame's values as they are stored."""
     from pydicom import dcmread, uid
-    from pydicom.pixels.processing import apply_color_lut
     from pydicom.pixels.utils import pixel_array
 
     with _quietly():
@@ -112,7 +112,15 @@ def read_dicom(path: Path, frame: int) -> Scan:
             implicit = data.original_encoding[0]
             syntax = uid.ImplicitVRLittleEndian if implicit else uid.ExplicitVRLittleEndian
             data.file_meta.TransferSyntaxUID = syntax
-        values = pixel_array(data, index=frame)
+        return data, pixel_array(data, index=frame)
+
+
+def read_dicom(path: Path, frame: int) -> Scan:
+    """The stored values over their whole range: no rescaling or display window is applied."""
+    from pydicom.pixels.processing import apply_color_lut
+
+    data, values = decoded(path, frame)
+    with _quietly():
         bits = int(data.BitsStored)
         white = 2**bits - 1
         if data.PhotometricInterpretation == "PALETTE COLOR":

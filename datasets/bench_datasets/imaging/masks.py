@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bench_datasets.imaging.dicom import dicom_header, read_dicom
+from bench_datasets.imaging.dicom import decoded, dicom_header
 from bench_datasets.imaging.images import Box, check_size, opened, stored_values
 
 _MOST_LABELS = 31
@@ -21,7 +21,12 @@ def box_around(mask: NDArray[np.bool_]) -> Box | None:
 
 def image_mask(path: Path) -> NDArray[np.bool_]:
     with opened(path) as picture:
-        values = stored_values(picture)
+        if picture.format == "TIFF" and getattr(picture, "n_frames", 1) > 1:
+            raise ValueError("it has several pages. Save the outlined one alone")
+        return _figure(stored_values(picture))
+
+
+def _figure(values: NDArray[Any]) -> NDArray[np.bool_]:
     mask = _painted(_brightness(values) if values.ndim == 3 else values)
     # No lesion surrounds its image, so white all around is the ground, as in ImageJ's masks.
     border = np.concatenate([mask[0], mask[-1], mask[:, 0], mask[:, -1]])
@@ -35,7 +40,7 @@ def image_mask(path: Path) -> NDArray[np.bool_]:
 def dicom_mask(path: Path) -> NDArray[np.bool_]:
     if dicom_header(path).frames != 1:
         raise ValueError("it is not a single image. Export the outline as PNG, NRRD or NIfTI")
-    return _painted(read_dicom(path, 0).image)
+    return _figure(decoded(path, 0)[1])
 
 
 def nrrd_mask(path: Path) -> NDArray[np.bool_]:
@@ -70,9 +75,12 @@ def _plane(values: NDArray[Any]) -> NDArray[np.bool_]:
 
 def _brightness(values: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """Paint of any colour counts, and what is transparent does not."""
-    brightness = np.maximum(np.maximum(values[..., 0], values[..., 1]), values[..., 2])
+    red, green, blue = np.moveaxis(values[..., :3], 2, 0)
+    brightness = np.maximum(np.maximum(red, green), blue)
     if values.shape[2] == 3 or values[..., 3].all():
-        return brightness
+        # Red is as bright as a white ground, and stands out from it only in its darkest channel.
+        darkness = np.minimum(np.minimum(red, green), blue)
+        return max((brightness, darkness, red), key=lambda plane: int(np.ptp(plane)))
     alpha = values[..., 3]
     visible = (brightness.astype(np.uint16) * alpha // 255).astype(np.uint8)
     return visible if visible.any() else alpha

@@ -120,6 +120,8 @@ def _labelme(
     file: dict[str, Any], shape: tuple[int, ...], regions: Sequence[str]
 ) -> Iterator[Mark]:
     """Drawn with Pillow, as LabelMe does. Points and lines are measurements, not regions."""
+    if "shapes" not in file:
+        raise ValueError("it is no LabelMe file, yet is named after an image. Move it elsewhere")
     size = _grid([file.get("imageHeight"), file.get("imageWidth")], shape)
     shapes = [s for s in file["shapes"] if s.get("shape_type") not in ("point", "points", "line")]
     for drawn in _of_the_lesion(shapes, regions):
@@ -154,6 +156,9 @@ def _imagej(path: Path, shape: tuple[int, ...]) -> Iterator[Mark]:
     if not rois:
         raise ValueError("it holds no closed region")
     for roi in rois:
+        # The file states no size, so only this shows that it was drawn on a larger image.
+        if roi.bottom > 1.05 * shape[0] or roi.right > 1.05 * shape[1]:
+            raise ValueError(f"it reaches beyond its image's {shape[1]} x {shape[0]} pixels")
         mask = np.zeros(shape, bool)
         if roi.roitype == ROI_TYPE.OVAL:
             centre = (roi.top + roi.bottom - 1) / 2, (roi.left + roi.right - 1) / 2

@@ -1,5 +1,7 @@
 """Matching the rows of a spreadsheet with the images of a folder."""
 
+import os
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -50,7 +52,8 @@ def joined(
         raise DataError(
             f"No row of {sheet.name} matches an image{f' (tried {attempts})' if tried else ''}. "
             "Name the column with dataset.key, and what it holds with dataset.join: file, patient, "
-            "folder or a DICOM keyword. Ids must match exactly: 7 is not 007."
+            "folder or a DICOM keyword. Ids must match exactly: 7 is not 007. If they are part of "
+            "the files' names, set dataset.patient_pattern."
         )
 
     images = defaultdict(set)
@@ -125,13 +128,20 @@ def _matches(records: Sequence[Record], cells: Sequence[str], by: str) -> list[l
     """For each record, the positions of its rows."""
     rows = defaultdict(list)
     for row, cell in enumerate(cells):
-        if cell:
-            rows[without_suffix(fold(str(as_posix(cell)))) if by == "file" else fold(cell)].append(
-                row
-            )
+        name = without_suffix(fold(str(as_posix(cell)))) if by == "file" else fold(cell)
+        if by == "file" and re.match(r"([a-z]:)?/", name) and not os.path.exists(cell):  # noqa: PTH110
+            for tail in _tails(name):  # The folder has moved, or came from another machine.
+                rows[f"*/{tail}"].append(row)
+        elif cell:
+            rows[name].append(row)
     return [
         [row for name in _names(record, by) for row in rows.get(name, ())] for record in records
     ]
+
+
+def _tails(path: str) -> list[str]:
+    parts = path.split("/")
+    return ["/".join(parts[start:]) for start in range(len(parts))]
 
 
 def _names(record: Record, by: str) -> list[str]:
@@ -139,6 +149,6 @@ def _names(record: Record, by: str) -> list[str]:
     if by == "folder":
         return list(set(fold(image.name).split("/")[:-1]))
     if by == "file":  # With any number of its folders.
-        parts = without_suffix(fold(image.path.as_posix())).split("/")
-        return ["/".join(parts[start:]) for start in range(len(parts))]
+        path = without_suffix(fold(image.path.as_posix()))
+        return [*_tails(path), f"*/{without_suffix(fold(image.name))}"]
     return [fold(record.patient or image.patient if by == "patient" else image.tags.get(by, ""))]

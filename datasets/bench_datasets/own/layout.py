@@ -15,8 +15,8 @@ from bench_datasets.messages import reading
 from bench_datasets.spreadsheets.cells import fold
 
 _GAP = r"[ _.-]+"
-_MASK = "mask|seg|segmentation|gt|groundtruth|ground_truth|anno|annotation|outline|contour|roiset"
-_PERHAPS_MASK = "roi|label|tumou?r|lesion"
+_MASK = "mask|seg|segmentation|gt|ground[ _-]?truth|anno|annotation|outline|contour|roiset"
+_PERHAPS_MASK = "roi|label|tumou?r|lesion|segmented|binary"
 _IMAGE = "image|img|scan|original"
 _MASK_FOLDER = re.compile(rf"(?!.*{_GAP}(?:and|with){_GAP})(?:(.*?){_GAP})?(?:{_MASK}|roi|label)s?")
 _IMAGE_FOLDER = re.compile(rf"(?:(.*?){_GAP})?(?:{_IMAGE}|dicom)s?")
@@ -31,7 +31,8 @@ def _mask_names(words: str) -> tuple[re.Pattern[str], ...]:
     )
 
 
-_MASK_NAMES, _PERHAPS_MASK_NAMES = _mask_names(_MASK), _mask_names(_PERHAPS_MASK)
+_MASK_NAMES = _mask_names(_MASK)
+_PERHAPS_MASK_NAMES = (*_mask_names(_PERHAPS_MASK), re.compile(rf"(.+?)(?:{_MASK}|roi)[ _-]?\d*"))
 
 
 def folders(name: str) -> tuple[str, ...]:
@@ -102,6 +103,8 @@ def lay_out(files: Mapping[str, Path], regions: tuple[str, ...]) -> Layout:
     index = _Index(layout.images)
     for name in sorted(outlines):
         bases = [stem(name), *_bases(name, _MASK_NAMES + _PERHAPS_MASK_NAMES)]
+        # `a.png_mask.png` and `a_lesion_mask.png` belong to `a` too.
+        bases += [b for base in bases for b in (stem(base), *_bases(base, _PERHAPS_MASK_NAMES))]
         parts: dict[str, str | None] = dict.fromkeys(
             index.beside(name, bases) or index.below(name, bases)
         )
@@ -134,15 +137,23 @@ def _bases(name: str, patterns: Sequence[re.Pattern[str]]) -> list[str]:
 
 
 class _Index:
-    """Images by stem. `image_1` is also found as `1`, which pairs it with `mask_1`."""
+    """Images by stem.
+
+    `image_1` is also found as `1`, which pairs it with `mask_1`, and a folder's only image by an
+    empty stem, which pairs it with `mask`.
+    """
 
     def __init__(self, images: Iterable[str]) -> None:
         self._anywhere: dict[str, list[str]] = defaultdict(list)
         self._beside: dict[tuple[str, str], list[str]] = defaultdict(list)
-        for image in images:
+        places = {image: fold("/".join(folders(image))) for image in images}
+        counts = Counter(places.values())
+        for image, place in places.items():
             for key in {stem(image), _IMAGE_NAME.sub("", stem(image))}:
                 self._anywhere[key].append(image)
-                self._beside[fold("/".join(folders(image))), key].append(image)
+                self._beside[place, key].append(image)
+            if counts[place] == 1:
+                self._beside[place, ""] = [image]
 
     def beside(self, outline: str, stems: Sequence[str]) -> list[str]:
         """In the outline's own folder, or in the one that mirrors it."""

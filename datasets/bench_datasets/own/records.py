@@ -49,10 +49,14 @@ class ImageFile:
         return self.header.dicom or {}
 
     @property
+    def person(self) -> str:
+        """The patient's id or name, according to its DICOM tags."""
+        return self.tags.get("PatientID") or self.tags.get("PatientName", "").strip("^")
+
+    @property
     def patient(self) -> str:
-        """According to its DICOM tags. Some anonymisers leave only a study."""
-        tags = ("PatientID", "PatientName", "StudyInstanceUID")
-        return next(filter(None, (self.tags.get(tag, "").strip("^") for tag in tags)), "")
+        """Some anonymisers leave only a study."""
+        return self.person or self.tags.get("StudyInstanceUID", "")
 
 
 @dataclass(frozen=True)
@@ -112,16 +116,17 @@ def image_cohort(
     uses = Counter(record.images[0].name for record in records)
     short = _short_names(uses)
     # Some anonymisers give every file the same id, which then says nothing.
-    tagged = len({record.images[0].patient for record in records} - {""}) > 1
+    patients = _tagged_patients([record.images[0] for record in records])
+    tagged = len(set(patients) - {""}) > 1
     findings = list(findings)
     public = _without_secrets(records, choices, findings) if aliases.key else records
 
     entries = []
-    for record, shown in zip(records, public, strict=True):
+    for record, shown, in_tags in zip(records, public, patients, strict=True):
         image = record.images[0]
-        patient = record.patient or image.patient or short[image.name]
+        patient = record.patient or in_tags or short[image.name]
         name = " ".join([short[image.name], *(_marks(record) if uses[image.name] > 1 else ())])
-        group = image.patient if tagged and record.patient and image.patient else record.group
+        group = in_tags if tagged and record.patient and in_tags else record.group
         views, problems = _views(record, aliases, pixel_size)
         case = Case(
             id=shown.id or aliases("case", name, of=patient, original=image.name),
@@ -144,6 +149,23 @@ def image_cohort(
         return in_one_unit(choose(entries, choices, findings + lookup))
     except DataError as error:
         raise DataError(" ".join([str(error), *(finding.detail for finding in lookup)])) from None
+
+
+def _tagged_patients(images: Sequence[ImageFile]) -> list[str]:
+    """A file that lost its PatientID takes that of another with its study or its patient's name."""
+    links = ("StudyInstanceUID", "PatientName")
+    known = {
+        (tag, image.tags[tag]): image.patient
+        for image in sorted(images, key=lambda image: image.patient)
+        for tag in links
+        if image.tags.get(tag, "").strip("^") and "PatientID" in image.tags
+    }
+
+    def patient(image: ImageFile) -> str:
+        linked = (known.get((tag, image.tags.get(tag, ""))) for tag in links)
+        return image.tags.get("PatientID") or next(filter(None, linked), image.patient)
+
+    return list(map(patient, images))
 
 
 def _short_names(names: Iterable[str]) -> dict[str, str]:
@@ -219,7 +241,7 @@ def _views(
 
 
 def _caveats(records: Sequence[Record], aliases: Aliases) -> list[Finding]:
-    loops, uncropped, stretched, alone = [], [], [], []
+    loops, uncropped, stretched, alone, guessed = [], [], [], [], []
     for record in records:
         image, header = record.images[0], record.images[0].header
         name = aliases("file", image.name)
@@ -231,6 +253,8 @@ def _caveats(records: Sequence[Record], aliases: Aliases) -> list[Finding]:
             stretched.append(name)
         if record.patient is None and not image.patient and not image.problem:
             alone.append(name)
+        elif record.patient is None and image.patient and "PatientID" not in image.tags:
+            guessed.append(name)
     return [
         *note("frames", "Files whose first frame is used; a frame column picks another", loops),
         *note("uncropped", "Ultrasound files with no region, so burnt-in text stays", uncropped),
@@ -242,6 +266,13 @@ def _caveats(records: Sequence[Record], aliases: Aliases) -> list[Finding]:
             "Images that each count as a patient; if some share one, set dataset.patient_pattern "
             "or dataset.group",
             alone,
+            most=3,
+        ),
+        *note(
+            "patients",
+            "DICOM files with no PatientID, which go by their patient's name or their study; if a "
+            "patient has several studies, set dataset.patient_pattern or dataset.group",
+            guessed,
             most=3,
         ),
     ]
