@@ -114,7 +114,7 @@ class AuditedCohort:
                 f"In {self.name}, {' and '.join(lack)} cases have no outline, so measuring inside "
                 f"outlines, as segmenter=given does, would give the label away. {remedy}"
             )
-        note = f"Left out for lack of an outline: {len(lacking)} ({listing(lacking)})."
+        note = f"Left out for lack of an outline ({len(lacking)}): {listing(lacking)}."
         kept = self.keeping([case for case in cases if case.id in usable])
         return replace(kept, description=(*self.description, note))
 

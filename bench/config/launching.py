@@ -43,7 +43,7 @@ def _launch(hydra: HydraContext, config: DictConfig, jobs: Sequence[Job]) -> Fai
         "BENCH_CORES": str(config.hydra.launcher.get("cpus_per_task") or 1),
     }
     task = partial(_work, families, environment)
-    say(f"Launching {len(families)} jobs; their logs are in {config.hydra.sweep.dir}.")
+    say(f"Jobs to launch: {len(families)}. Their logs are in {config.hydra.sweep.dir}.")
     plugin = Plugins.instance().instantiate_launcher(hydra, task, config)
     try:
         returns = plugin.launch([[f"+family={index}"] for index in range(len(families))], 0)

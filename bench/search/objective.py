@@ -46,7 +46,7 @@ class Trials:
         for number, auc in aucs.items():
             outcome = f"failed ({auc})" if isinstance(auc, str) else f"AUC {auc:.3f}"
             chosen = " ".join(self.chosen(trials[number]))
-            say(f"Trial {number} ({number + 1} of {self.n_trials}): {outcome}  {chosen}")
+            say(f"[{number + 1}/{self.n_trials}] Trial {number}: {outcome}  {chosen}")
         return [None if isinstance(auc, str) else auc for auc in aucs.values()]
 
     def aucs(self, trials: Sequence[Sequence[str]]) -> list[float | str]:

@@ -165,7 +165,7 @@ def test_a_case_with_an_empty_mask_is_left_out_and_named(run, results, write_fol
     mask = next(write_folder().glob("benign/*_mask.png"))
     Image.new("L", Image.open(mask).size).save(mask)
     printed = run("dataset=folder", "dataset.root=scans", "protocol.repeats=5", "out=out")
-    assert "Left out for lack of an outline: 1" in printed
+    assert "Left out for lack of an outline (1)" in printed
     assert results()["n_cases"].item() == 23
 
 
