@@ -4,13 +4,15 @@ import logging
 import os
 import re
 import shlex
+import sqlite3
 import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from math import isfinite
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
@@ -23,7 +25,8 @@ if TYPE_CHECKING:
 
     from bench.publishing.records import Record
 
-_DEFAULT_URI = "sqlite:///mlflow.db"
+_SQLITE = "sqlite:///"
+_DEFAULT_URI = f"{_SQLITE}mlflow.db"
 _EXPERIMENT = "bench"
 _WRITER = "bench.writer"
 
@@ -160,14 +163,12 @@ def _connect(writer: str) -> Tracker:
 
     for library in ("mlflow", "alembic", "urllib3"):
         logging.getLogger(library).setLevel(logging.CRITICAL)
-    uri = _absolute_uri()
+    file = _sqlite_file()
     # Processes that create one SQLite store at the same time crash.
-    local = uri.startswith("sqlite:///")
-    lock = (
-        Path(f"{uri.removeprefix('sqlite:///')}.lock") if local else cache_folder() / "writers.lock"
-    )
-    with FileLock(lock):
-        client = MlflowClient(uri)
+    with FileLock(f"{file or cache_folder() / 'writers'}.lock"):
+        if file:
+            _create_whole(file)
+        client = MlflowClient(_absolute_uri())
         name = os.environ.get("MLFLOW_EXPERIMENT_NAME") or _EXPERIMENT
         if (experiment := client.get_experiment_by_name(name)) is None:
             return Tracker(client, client.create_experiment(name), writer)
@@ -176,14 +177,32 @@ def _connect(writer: str) -> Tracker:
     return Tracker(client, experiment.experiment_id, writer)
 
 
+def _create_whole(file: Path) -> None:
+    """MLflow builds a store in many steps, and can never open one that was cut short."""
+    from mlflow import MlflowClient
+
+    with closing(sqlite3.connect(file, timeout=60)) as store:
+        if store.execute("select count(*) from sqlite_master").fetchone() != (0,):
+            return
+        with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            MlflowClient(f"{_SQLITE}{scratch}/draft.db")
+            with closing(sqlite3.connect(f"{scratch}/draft.db")) as draft:
+                draft.backup(store)  # One transaction.
+
+
 def _uri() -> str:
     return os.environ.get("MLFLOW_TRACKING_URI") or _DEFAULT_URI
 
 
 def _absolute_uri() -> str:
-    if (uri := _uri()).startswith("sqlite:///"):
-        return f"sqlite:///{Path(uri.removeprefix('sqlite:///')).absolute()}"
+    if (uri := _uri()).startswith(_SQLITE):
+        return f"{_SQLITE}{Path(uri.removeprefix(_SQLITE)).absolute()}"
     return uri
+
+
+def _sqlite_file() -> Path | None:
+    address = _uri().partition("?")[0]
+    return Path(address.removeprefix(_SQLITE)) if address.startswith(_SQLITE) else None
 
 
 def _shown_uri() -> str:

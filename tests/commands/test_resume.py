@@ -40,6 +40,18 @@ class Crash(GaussianNB):
     def fit(self, X, y):
         os._exit(1)
 """
+KILLED_AFTER_TABLE = """
+import os, signal, sys
+from sqlalchemy import Engine, event
+from bench.__main__ import main
+
+@event.listens_for(Engine, "after_cursor_execute")
+def kill(connection, cursor, statement, *_):
+    if f"CREATE TABLE {sys.argv[1]} " in statement:
+        os.kill(os.getpid(), signal.SIGKILL)
+
+main(sys.argv[2:])
+"""
 
 
 @pytest.fixture
@@ -186,6 +198,19 @@ def test_a_command_killed_while_logging_is_tidied_up(command, on_table, tmp_path
     left = statuses(tmp_path)
     assert {key: n for key, n in left.items() if key[1] == "active"} == {("FINISHED", "active"): 5}
     assert not left["RUNNING", "deleted"]
+
+
+@pytest.mark.parametrize("table", ["webhooks", "trial_values"], ids=["mlflow", "optuna"])
+def test_a_command_killed_while_making_its_stores_can_be_repeated(
+    command, on_table, tmp_path, table
+):
+    search = *on_table, "hydra/sweeper=optuna", "hydra.sweeper.n_trials=2"
+    doomed = subprocess.run(
+        [sys.executable, "-c", KILLED_AFTER_TABLE, table, *search], cwd=tmp_path
+    )
+    assert doomed.returncode == -signal.SIGKILL
+    command(*search)
+    assert statuses(tmp_path) == {("FINISHED", "active"): 4}
 
 
 def test_four_commands_at_once(command, on_table, tmp_path):
