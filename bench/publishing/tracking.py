@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
+from sqlalchemy import make_url
 
 from bench.cache import cache_folder, digest
 from bench.errors import UsageError, reason, without_passwords
@@ -171,7 +172,9 @@ def _connect(writer: str) -> Tracker:
         client = MlflowClient(_absolute_uri())
         name = os.environ.get("MLFLOW_EXPERIMENT_NAME") or _EXPERIMENT
         if (experiment := client.get_experiment_by_name(name)) is None:
-            return Tracker(client, client.create_experiment(name), writer)
+            # Given a plain path, MLflow would read a folder's "%20" as a space.
+            artifacts = Path("mlruns").absolute().as_uri() if file else None
+            return Tracker(client, client.create_experiment(name, artifacts), writer)
         if experiment.lifecycle_stage == "deleted":
             client.restore_experiment(experiment.experiment_id)
     return Tracker(client, experiment.experiment_id, writer)
@@ -195,14 +198,13 @@ def _uri() -> str:
 
 
 def _absolute_uri() -> str:
-    if (uri := _uri()).startswith(_SQLITE):
-        return f"{_SQLITE}{Path(uri.removeprefix(_SQLITE)).absolute()}"
-    return uri
+    file = _sqlite_file()
+    return make_url(_uri()).set(database=str(file)).render_as_string() if file else _uri()
 
 
 def _sqlite_file() -> Path | None:
-    address = _uri().partition("?")[0]
-    return Path(address.removeprefix(_SQLITE)) if address.startswith(_SQLITE) else None
+    name = make_url(_uri()).database if _uri().startswith(_SQLITE) else None
+    return Path(name).absolute() if name else None
 
 
 def _shown_uri() -> str:

@@ -213,6 +213,15 @@ def test_a_command_killed_while_making_its_stores_can_be_repeated(
     assert statuses(tmp_path) == {("FINISHED", "active"): 4}
 
 
+def test_the_store_stays_in_a_folder_whose_name_looks_like_an_address(run, tmp_path, monkeypatch):
+    (folder := tmp_path / "why? 50%20é #2").mkdir()
+    monkeypatch.chdir(folder)
+    monkeypatch.delenv("MLFLOW_TRACKING_URI")
+    run("dataset=wdbc", "protocol.repeats=5", "out=out")
+    run("compare", pd.read_csv("out/results.csv")["run_id"].item())
+    assert list(tmp_path.iterdir()) == [folder]
+
+
 def test_four_commands_at_once(command, on_table, tmp_path):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda _: command(*on_table[:-1], BENCH_CACHE=tmp_path / "cache"), range(4)))
