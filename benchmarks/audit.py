@@ -14,6 +14,7 @@ import resource
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable
+from copy import deepcopy
 from functools import partial
 from itertools import combinations
 from pathlib import Path
@@ -141,7 +142,8 @@ def timed(cohort: Cohort) -> Audit:
     views = [view for case in cohort.cases for view in case.views]
     some = views[:: 1 + len(views) // 300]
     loading = seconds(lambda: all(view.load() for view in some)) * len(views) / len(some)
-    cold, warm = seconds(lambda: audit(cohort)), seconds(lambda: audit(cohort))
+    again = deepcopy(cohort)  # A view remembers its hash, which a new command would not know.
+    cold, warm = seconds(lambda: audit(cohort)), seconds(lambda: audit(again))
     own, worker = (
         resource.getrusage(who).ru_maxrss / 1024
         for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.random import Generator
 from PIL import Image as Picture
-from PIL import ImageDraw, ImageEnhance
+from PIL import ImageDraw, ImageEnhance, ImageOps
 from scipy import ndimage
 
 Change = Callable[[Picture.Image, Generator], Picture.Image]
@@ -91,6 +91,25 @@ def next_frame(picture: Picture.Image, random: Generator) -> Picture.Image:
     return _grey(bent * (1 + 0.15 * _waves(random, picture.size, (80, 200))))
 
 
+def flipped(picture: Picture.Image, random: Generator) -> Picture.Image:
+    """Mirrored, turned by a right angle, or both."""
+    return picture.transpose(Picture.Transpose(random.integers(7)))
+
+
+def rotated(picture: Picture.Image, random: Generator) -> Picture.Image:
+    """By any angle, losing the corners or on a larger canvas."""
+    larger = bool(random.integers(2))
+    return picture.rotate(random.uniform(5, 355), Picture.Resampling.BILINEAR, expand=larger)
+
+
+def augmented(picture: Picture.Image, random: Generator) -> Picture.Image:
+    """As for training a network: mirrored, tilted by up to 25 degrees, shifted and more."""
+    picture = ImageOps.mirror(picture).rotate(random.uniform(-25, 25), Picture.Resampling.BILINEAR)
+    for change in brightened, shifted, rescaled, recompressed:
+        picture = change(picture, random)
+    return picture
+
+
 def all_at_once(picture: Picture.Image, random: Generator) -> Picture.Image:
     for change in brightened, cropped, annotated, rescaled, recompressed:
         picture = change(picture, random)
@@ -108,6 +127,9 @@ CHANGES: tuple[Change, ...] = (
     framed,
     next_frame,
     all_at_once,
+    flipped,
+    rotated,
+    augmented,
 )
 
 

@@ -3,7 +3,9 @@
 They are the extrema of differences of Gaussians (Lowe, Int J Comput Vis 60:91, 2004).
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,11 +16,14 @@ from bench_methods.arrays import Floats, Image, Integers, Mask
 
 _SIDE = 96
 _MOST = 96
+_MOST_BEARINGS = 40
 _STEP = 2 ** (1 / 3)
 _SIGMAS = 0.9 * _STEP ** np.arange(9)
 _SPACING = 1.4
 """Between the samples around a landmark, in units of its size."""
-_GRID = np.mgrid[-3.5:4, -3.5:4].reshape(2, 1, 64)
+_GRID = np.tensordot([1j, 1], np.mgrid[-3.5:4, -3.5:4], 1).ravel()
+"""A point is the complex number column + i row."""
+_CENTRED = np.exp(-(np.abs(_GRID) ** 2) / 8)
 
 
 def _cosines() -> NDArray[np.float32]:
@@ -33,6 +38,17 @@ _COSINES = _cosines()
 
 
 @dataclass(frozen=True)
+class Bearings:
+    """The first landmarks again, in a form that neither a rotation nor a mirror changes."""
+
+    axes: NDArray[np.complex64]
+    """Each points towards its landmark's brighter side, and is as long as that is large."""
+    left_handed: NDArray[np.bool_]
+    looks: NDArray[np.float16]
+    """Seen along the axis, and in a mirror if left-handed."""
+
+
+@dataclass(frozen=True)
 class Landmarks:
     """The first stands for the whole image, so that even a tiny or smooth one has a landmark."""
 
@@ -40,6 +56,7 @@ class Landmarks:
     """Row, column and size in the thumbnail's pixels, from its top left corner."""
     looks: NDArray[np.float16]
     """Unit vectors that ignore brightness and contrast."""
+    bearings: Bearings
 
 
 def landmarks(thumbnail: Thumbnail) -> Landmarks:
@@ -48,19 +65,42 @@ def landmarks(thumbnail: Thumbnail) -> Landmarks:
     blurred = np.stack([ndimage.gaussian_filter(image, sigma, truncate=3) for sigma in _SIGMAS])
     blobs = np.diff(blurred, axis=0)
     peaks = _strongest(np.abs(blobs), resized(thumbnail.tissue, image.shape) > 0.5)
-    level, *centre = peaks + _offsets(blobs, peaks)
+    level, row, column = peaks + _offsets(blobs, peaks)
     size = _SIGMAS[0] * _STEP**level
+    overview = resized(image, (8, 8))
 
-    rows, columns = np.array(centre)[:, :, None] + _SPACING * size[:, None] * _GRID
-    levels = np.broadcast_to(level[:, None] - 1, rows.shape)
-    samples = ndimage.map_coordinates(blurred, [levels, rows, columns], order=1, mode="nearest")
-    looks = np.vstack([resized(image, (8, 8)).ravel(), samples]) @ _COSINES
-    looks /= np.linalg.norm(looks, axis=1, keepdims=True) + 1e-6
+    def samples(directions: NDArray[Any]) -> Floats:
+        """Around as many landmarks as there are directions, on a grid that points along each."""
+        grids, own = directions[:, None] * _GRID, np.s_[: len(directions) - 1, None]
+        whole, parts = 3.5 + 3.5j + grids[:1], _SPACING * size[own] * grids[1:]
+        points = np.broadcast_arrays(
+            level[own] - 1, row[own] + parts.imag, column[own] + parts.real
+        )
+        return np.vstack([_read(overview, [whole.imag, whole.real]), _read(blurred, points)])
 
     zoom = shape / image.shape
-    places = np.column_stack([(np.transpose(centre) + 0.5) * zoom, size * zoom.mean()])
-    whole = [*shape / 2, np.sqrt(shape.prod()) / 8]
-    return Landmarks(np.vstack([whole, places]).astype(np.float32), looks.astype(np.float16))
+    places = np.column_stack([(np.transpose([row, column]) + 0.5) * zoom, size * zoom.mean()])
+    places = np.vstack([[*shape / 2, np.sqrt(shape.prod()) / 8], places]).astype(np.float32)
+    upright = samples(np.ones(len(places)))
+    directions = np.exp(1j * np.angle(upright[:_MOST_BEARINGS] @ (_CENTRED * _GRID)))
+    return Landmarks(places, _looks(upright), _bearings(samples(directions), directions, places))
+
+
+def _read(image: Image, points: Sequence[Floats]) -> Floats:
+    return ndimage.map_coordinates(image, points, order=1, mode="nearest")
+
+
+def _looks(samples: Floats) -> NDArray[np.float16]:
+    looks = samples @ _COSINES
+    return (looks / (np.linalg.norm(looks, axis=1, keepdims=True) + 1e-6)).astype(np.float16)
+
+
+def _bearings(samples: Floats, directions: NDArray[Any], places: NDArray[np.float32]) -> Bearings:
+    left_handed = samples @ (_CENTRED * _GRID.real * _GRID.imag) < 0
+    mirrored = samples.reshape(-1, 8, 8)[:, ::-1].reshape(-1, 64)
+    looks = _looks(np.where(left_handed[:, None], mirrored, samples))
+    axes = directions * places[: len(directions), 2]
+    return Bearings(axes.astype(np.complex64), left_handed, looks)
 
 
 def _strongest(blobs: Image, tissue: Mask) -> Integers:

@@ -26,6 +26,19 @@ class Thumbnail:
         """Where there is a picture, and no plain background with text or drawings on it."""
         return np.unpackbits(self.packed_tissue, axis=1, count=self.levels.shape[1]).view(bool)
 
+    def turned(self, mirrored: bool, degrees: float) -> "Thumbnail":
+        """With top and bottom swapped if `mirrored`, then turned clockwise."""
+        if abs(degrees - (square := 90 * round(degrees / 90))) < 1:
+            degrees = square  # Which needs no interpolation.
+        levels, tissue = (
+            Picture.fromarray(array[::-1] if mirrored else array).rotate(-degrees, how, expand=True)
+            for array, how in (
+                (self.levels, Picture.Resampling.BICUBIC),
+                (self.tissue, Picture.Resampling.NEAREST),
+            )
+        )
+        return Thumbnail(np.asarray(levels), np.packbits(np.asarray(tissue), 1))
+
 
 def thumbnail(image: Image) -> Thumbnail:
     shape = shrunk(image.shape, _SIDE)

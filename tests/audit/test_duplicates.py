@@ -43,6 +43,26 @@ def test_findings_say_how_alike_a_pair_is_and_put_opposite_labels_first(copies, 
     assert result.conflicts == (("c", "d"),)
 
 
+@given(st.booleans(), st.integers(10, 350))
+def test_a_copy_is_found_at_any_angle(copies, cohort, mirrored, degrees):
+    picture = copies.tissue(degrees, (280, 235))
+    copy = picture.transpose(Picture.Transpose.FLIP_LEFT_RIGHT) if mirrored else picture
+    copy = copy.rotate(degrees, Picture.Resampling.BILINEAR)
+    [finding] = audit(cohort({"a": picture, "b": copy})).findings
+    assert finding.detail.endswith(f", {'mirrored' if mirrored else 'rotated'}: a and b.")
+
+
+@pytest.mark.parametrize("size", [(32, 32), (280, 235)])
+def test_an_augmented_cohort_has_a_group_for_each_original(copies, cohort, size):
+    pictures = {
+        f"{seed}-{turn.name}": copies.tissue(seed).resize(size).transpose(turn)
+        for seed in range(4)
+        for turn in Picture.Transpose
+    }
+    groups = audit(cohort(pictures)).groups
+    assert groups == {name: f"{name[0]}-FLIP_LEFT_RIGHT" for name in pictures}
+
+
 @pytest.mark.parametrize("side", [32, 64])
 def test_a_small_patch_is_recognised_after_compression(copies, cohort, side):
     patches = {str(seed): copies.tissue(seed).crop((99, 99, 299, 299)) for seed in range(8)}
