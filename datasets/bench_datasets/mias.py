@@ -27,6 +27,8 @@ _TISSUES = {"F": "fatty", "G": "fatty-glandular", "D": "dense-glandular"}
 _SIDE = 1024
 _MILLIMETRES = 0.2
 _CENTRE_OUTSIDE_THE_BREAST = {212, 214}
+_EXAMINED_TWICE = {221, 222, 225, 226}
+"""MIAS lists two women, but the films show the same tissue on both sides."""
 
 
 @dataclass(frozen=True)
@@ -45,10 +47,13 @@ class _Row:
     def woman(self) -> str:
         return f"woman{(self.film + 1) // 2:03}"
 
+    def case(self, id: str, *views: FileView) -> Case:
+        group = "examined twice" if self.film in _EXAMINED_TWICE else None
+        return Case(id, self.woman, None, {"tissue": self.tissue}, views, group)
+
     def patch(self, window: Box, label: str) -> Entry:
         id = f"mdb{self.film:03}-{window[0]}-{window[1]}"
-        view = replace(self.view, name=id, window=window)
-        return Entry(Case(id, self.woman, None, {"tissue": self.tissue}, (view,)), label)
+        return Entry(self.case(id, replace(self.view, name=id, window=window)), label)
 
 
 def mias_calc(root: str | Path, size: int = 64, **options: Any) -> Cohort:
@@ -96,7 +101,7 @@ def mias_pairs(root: str | Path, **options: Any) -> Cohort:
         views = tuple({row.film: row.view for row in own}.values())
         if len(views) == 2:
             label = "cancer" if any(row.malignant for row in own) else "no cancer"
-            entries.append(Entry(Case(woman, woman, None, {"tissue": own[0].tissue}, views), label))
+            entries.append(Entry(own[0].case(woman, *views), label))
         else:
             single.append(views[0].name)
     findings += note("left_out", "Films without their pair", single)

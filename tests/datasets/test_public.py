@@ -115,6 +115,13 @@ def test_mias_clusters_count_rows_from_the_bottom(mias):
         mias_calc_malignancy(mias, size=0)
 
 
+@pytest.mark.parametrize("read", [mias_calc, mias_calc_malignancy, mias_pairs])
+def test_the_woman_whom_mias_lists_twice_is_one_group(mias, read):
+    groups = {case.patient: case.group for case in read(mias).cases if case.group}
+    assert groups.keys() == {"woman111", "woman113"}
+    assert len(set(groups.values())) == 1
+
+
 def test_mias_pairs(mias):
     cohort = mias_pairs(mias)
     assert counts(cohort) == (60, 27, 60)
