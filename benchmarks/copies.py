@@ -102,6 +102,11 @@ def rotated(picture: Picture.Image, random: Generator) -> Picture.Image:
     return picture.rotate(random.uniform(5, 355), Picture.Resampling.BILINEAR, expand=larger)
 
 
+def skewed(picture: Picture.Image, random: Generator) -> Picture.Image:
+    """Tilted by up to 25 degrees, and only then squeezed into a square."""
+    return squared(picture.rotate(random.uniform(-25, 25), Picture.Resampling.BILINEAR), random)
+
+
 def augmented(picture: Picture.Image, random: Generator) -> Picture.Image:
     """As for training a network: mirrored, tilted by up to 25 degrees, shifted and more."""
     picture = ImageOps.mirror(picture).rotate(random.uniform(-25, 25), Picture.Resampling.BILINEAR)
@@ -129,6 +134,7 @@ CHANGES: tuple[Change, ...] = (
     all_at_once,
     flipped,
     rotated,
+    skewed,
     augmented,
 )
 

@@ -35,6 +35,7 @@ class Matches:
 
     @property
     def as_a_whole(self) -> bool:
+        """Matches between parts come `VOTES` at a time, so a lone one is of the whole images."""
         return len(self.in_a) == 1
 
 

@@ -76,7 +76,7 @@ class _Search:
         if isinstance(proposal, Candidate):
             return _overlaid(a, b, proposal)
         assert isinstance(proposal, Turn)
-        a = a.turned(proposal.mirrored, proposal.degrees)
+        a = a.turned(proposal.matrix)
         for placing in candidates([landmarks(a), self.marks[proposal.b]], [0, 1]):
             if likeness := _overlaid(a, b, placing):
                 return f"{likeness}, {'mirrored' if proposal.mirrored else 'rotated'}"

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image as Picture
 from scipy import ndimage
 
-from bench_methods.arrays import Image, Mask
+from bench_methods.arrays import Floats, Image, Mask
 
 _SIDE = 160
 """A thumbnail has about this many pixels squared, or fewer if its image has."""
@@ -26,18 +26,25 @@ class Thumbnail:
         """Where there is a picture, and no plain background with text or drawings on it."""
         return np.unpackbits(self.packed_tissue, axis=1, count=self.levels.shape[1]).view(bool)
 
-    def turned(self, mirrored: bool, degrees: float) -> "Thumbnail":
-        """With top and bottom swapped if `mirrored`, then turned clockwise."""
-        if abs(degrees - (square := 90 * round(degrees / 90))) < 1:
-            degrees = square  # Which needs no interpolation.
+    def turned(self, matrix: Floats) -> "Thumbnail":
+        """With each point (x, y) multiplied by `matrix`, but with the area as it was."""
+        matrix = matrix / np.sqrt(abs(np.linalg.det(matrix)))
+        if np.allclose(matrix, matrix.round(), atol=0.02):
+            matrix = matrix.round()  # Flips and right angles need no interpolation.
+        before = np.array(self.levels.shape[::-1])
+        after, back = np.ceil(np.abs(matrix) @ before), np.linalg.inv(matrix)
+        affine = np.column_stack([back, (before - back @ after) / 2]).ravel().tolist()
+        size = int(after[0]), int(after[1])
         levels, tissue = (
-            Picture.fromarray(array[::-1] if mirrored else array).rotate(-degrees, how, expand=True)
+            np.asarray(
+                Picture.fromarray(array).transform(size, Picture.Transform.AFFINE, affine, how)
+            )
             for array, how in (
                 (self.levels, Picture.Resampling.BICUBIC),
                 (self.tissue, Picture.Resampling.NEAREST),
             )
         )
-        return Thumbnail(np.asarray(levels), np.packbits(np.asarray(tissue), 1))
+        return Thumbnail(levels, np.packbits(tissue, 1))
 
 
 def thumbnail(image: Image) -> Thumbnail:

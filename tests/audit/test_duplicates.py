@@ -52,6 +52,14 @@ def test_a_copy_is_found_at_any_angle(copies, cohort, mirrored, degrees):
     assert finding.detail.endswith(f", {'mirrored' if mirrored else 'rotated'}: a and b.")
 
 
+@pytest.mark.parametrize("degrees", [-20, 15, 25])
+def test_a_wide_scan_is_found_after_it_was_tilted_and_then_squeezed(copies, cohort, degrees):
+    picture = copies.tissue(0, (640, 400))
+    pair = {"a": picture, "b": picture.rotate(degrees, Picture.Resampling.BILINEAR)}
+    squeezed = {name: each.resize((224, 224)) for name, each in pair.items()}
+    assert audit(cohort(squeezed)).duplicates == (("a", "b"),)
+
+
 @pytest.mark.parametrize("size", [(32, 32), (280, 235)])
 def test_an_augmented_cohort_has_a_group_for_each_original(copies, cohort, size):
     pictures = {
