@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
-from sqlalchemy import make_url
+from sqlalchemy import URL, make_url
 
 from bench.cache import cache_folder, digest
 from bench.errors import UsageError, reason, without_passwords
@@ -188,8 +188,9 @@ def _create_whole(file: Path) -> None:
         if store.execute("select count(*) from sqlite_master").fetchone() != (0,):
             return
         with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            MlflowClient(f"{_SQLITE}{scratch}/draft.db")
-            with closing(sqlite3.connect(f"{scratch}/draft.db")) as draft:
+            path = str(Path(scratch, "draft.db"))
+            MlflowClient(URL.create("sqlite", database=path).render_as_string())
+            with closing(sqlite3.connect(path)) as draft:
                 draft.backup(store)  # One transaction.
 
 
