@@ -28,6 +28,8 @@ class AuditedCohort:
     findings: tuple[Finding, ...]
     outlined: frozenset[str]
     boxed: frozenset[str]
+    declared_groups: Mapping[str, str]
+    """For some patients, the group that the reader gave them before the audit's replaced it."""
     subgroups: tuple[str, ...] = ()
     """The metadata that results carry. The rest may be private, and goes nowhere."""
 
@@ -143,5 +145,6 @@ def audited(name: str, cohort: Cohort, subgroups: Sequence[str] = ()) -> Audited
         findings=found.findings,
         outlined=found.outlined,
         boxed=found.boxed,
+        declared_groups={c.patient: c.group for c in cohort.cases if c.group is not None},
         subgroups=tuple(subgroups),
     )

@@ -1,7 +1,10 @@
 """Join a training cohort and a test cohort into one, which `protocol=external` parts again."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -48,7 +51,20 @@ def opposite(classes: tuple[str, str], others: tuple[str, str]) -> bool:
     return any(a.casefold() == b.casefold() for a, b in zip(classes, others[::-1], strict=True))
 
 
-def joined(training: AuditedCohort, test: AuditedCohort) -> AuditedCohort:
+def one_source(training: Mapping[str, Any], test: Mapping[str, Any]) -> bool:
+    """Whether two datasets' settings name the same files, in which an id means one patient."""
+    ours, theirs = (
+        [
+            Path(str(config[key])).expanduser().resolve()
+            for key in ("root", "path")
+            if config.get(key)
+        ]
+        for config in (training, test)
+    )
+    return bool(ours) and ours == theirs and training.get("sheet") == test.get("sheet")
+
+
+def joined(training: AuditedCohort, test: AuditedCohort, same_ids: bool) -> AuditedCohort:
     if training.has_images != test.has_images:
         raise UsageError("The training and test cohorts must both be images, or both be tables.")
     if opposite(training.cohort.classes, test.cohort.classes):
@@ -59,10 +75,18 @@ def joined(training: AuditedCohort, test: AuditedCohort) -> AuditedCohort:
             "The training and test cohorts hold the same case: "
             f"{listing([f'{a} and {b}' for a, b in shared], 20)}. Leave it out of one."
         )
+    both = sorted(set(training.cases.patients) & set(test.cases.patients))
+    same = [patient for patient in both if same_ids or _FROM_DICOM.fullmatch(patient)]
+    if same_ids:
+        theirs = set(test.declared_groups.values())
+        same += [patient for patient, group in training.declared_groups.items() if group in theirs]
+    if same:
+        raise UsageError(
+            f"The training and test cohorts share patients: {listing(sorted(set(same)))}. "
+            "Leave them out of one."
+        )
     notes = []
-    if both := sorted(set(training.cases.patients) & set(test.cases.patients)):
-        if hashed := [patient for patient in both if _FROM_DICOM.fullmatch(patient)]:
-            raise UsageError(f"The training and test cohorts share patients: {listing(hashed)}.")
+    if both:
         notes.append(
             f"Both cohorts use the ids {listing(both)}; they are taken to be different patients."
         )

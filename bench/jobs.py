@@ -12,7 +12,7 @@ from bench.config.recipe import Recipe
 from bench.errors import UsageError
 from bench.evaluation.estimators import Estimator
 from bench.evaluation.protocols import External, Protocol
-from bench.external import joined
+from bench.external import joined, one_source
 from bench.measurement.stages import Stages
 from bench.provenance import settings_digest
 
@@ -100,7 +100,8 @@ class Planner:
     def _cohort(self, recipe: Recipe, stages: list[Stages], external: bool) -> AuditedCohort:
         cohort = self.audited(recipe).measurable(stages)
         if external and "test" in recipe.config:
-            return joined(cohort, self.audited(recipe, "test").measurable(stages))
+            test = self.audited(recipe, "test").measurable(stages)
+            return joined(cohort, test, one_source(recipe.config["dataset"], recipe.config["test"]))
         return cohort
 
 

@@ -26,6 +26,18 @@ def test_a_row_in_both_cohorts_is_an_error(run, write_table):
     assert "hold the same case" in run(*TABLES, *EXTERNAL, status=2)
 
 
+@pytest.mark.parametrize("column", ["patient", "group"])
+def test_two_parts_of_one_file_must_not_share_a_patient(run, write_table, column):
+    table = write_table("a.csv").assign(id=range(160))
+    table["group"] = table["patient"]
+    parts = *TABLES, "test.path=./a.csv", "dataset.where={site:north}", "test.where={site:south}"
+    table.to_csv("a.csv", index=False)
+    run(*parts, *EXTERNAL)
+    table.loc[table["patient"] == "p0-1", column] = "p0-0"
+    table.to_csv("a.csv", index=False)
+    assert "share patients: p0-0" in run(*parts, *EXTERNAL, status=2)
+
+
 def test_an_image_in_both_cohorts_is_named(run, write_folder):
     image = next(write_folder("a").glob("benign/*[0-9].png"))
     write_folder("b", seed=1)
