@@ -46,7 +46,10 @@ def _turn(match: Matches, images: Sequence[Landmarks]) -> Iterator[Turn]:
     elif (votes := int((agreed := _consensus(a, b, factor, mirrored)).sum())) >= VOTES:
         hand = mirrored[agreed][0]
         own = mirrored == hand
-        yield Turn(match.a, match.b, votes, _matrix(*_fit(a[own], b[own], agreed[own]), hand))
+        turn, skew = _fit(a[own], b[own], agreed[own])
+        # Matches on one spot or line can fit a matrix that flattens the image.
+        if abs(turn) > max(2 * abs(skew), 0.01):
+            yield Turn(match.a, match.b, votes, _matrix(turn, skew, hand))
 
 
 def _consensus(
